@@ -1,0 +1,1 @@
+"""Writer identification without a user interface. Nothing here imports Qt."""

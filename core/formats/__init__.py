@@ -1,0 +1,1 @@
+"""Readers and writers of ink and image files."""

@@ -1,0 +1,1 @@
+"""Enrolled writers on disk."""

@@ -1,0 +1,1 @@
+"""From embeddings to names: the head, calibration and verdicts."""

@@ -1,0 +1,1 @@
+"""Pen recordings: the Ink type, normalising, RHS sampling, rendering, synthetic writers."""

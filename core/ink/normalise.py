@@ -1,0 +1,143 @@
+"""Bring ink from any device to one size and one rate, keeping its speed profile."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.ink.ink import Ink
+
+STEPS_PER_HEIGHT = 6.0  # steps for each letter height of path, on average
+LONGEST_JUMP = 8.0  # letter heights; longer jumps are layout, not handwriting
+WORD_GAP = (2.0, 0.0)  # letter heights; stands in for the jump to a new line
+CLOCK_SLACK_MS = 25.0  # timestamps come in batches, so only a longer gap is a real one
+LONGEST_GAP_MS = 100.0
+LONGEST_REST = 5  # steps
+MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Pen movement as in the RHS paper's equation 2."""
+
+    moves: NDArray[np.float32]  # (steps, 3) Δx, Δy, and 1 for a real stroke or 0 for an imaginary
+    points: NDArray[np.int64]  # (steps + 1,) the ink's point nearest to each end of each step
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+
+def vertical_runs(xy: Floats, start: Flags) -> tuple[Floats, NDArray[np.int64]]:
+    """Height and first point of each stretch of touching points that goes only up or only down."""
+    rise = np.diff(xy[:, 1])
+    moving = np.flatnonzero((rise != 0) & ~start[1:])
+    if not len(moving):
+        return np.empty(0), moving
+    kind = 2 * np.cumsum(start)[moving] + (rise[moving] > 0)
+    firsts = np.flatnonzero(np.diff(kind, prepend=-1))
+    return np.abs(np.add.reduceat(rise[moving], firsts)), moving[firsts]
+
+
+def letter_height(xy: Floats, start: Flags) -> float:
+    """The typical vertical run of touching points, whatever the layout; 0 for flat ink.
+
+    Runs count by their height, so that jitter has no say, and the outer fifths are left out.
+    """
+    runs = np.sort(vertical_runs(xy, start)[0])
+    if not len(runs):
+        return 0.0
+    share = np.cumsum(np.r_[0, runs]) / runs.sum()
+    return float(np.exp(np.average(np.log(runs), weights=np.diff(np.clip(share, 0.2, 0.8)))))
+
+
+def normalise(ink: Ink, *, density: float = STEPS_PER_HEIGHT) -> Steps:
+    """Steps in letter heights, evenly spaced in time. Hover gives way to straight jumps."""
+    rows = np.flatnonzero(ink.down)
+    xy, start = ink.xy[rows], ink.start[rows]
+    height = letter_height(xy, start)
+    if height == 0:
+        return Steps(np.empty((0, 3), np.float32), np.zeros(1, np.int64))
+    firsts = np.flatnonzero(start)
+    lasts = np.r_[firsts[1:], len(xy)] - 1
+    stroke = np.cumsum(start) - 1
+    ticks = _ticks(None if ink.time_ms is None else ink.time_ms[rows], start)
+
+    # Jitter lengthens the path and shortens the runs, so both are measured again once smoothed.
+    _, period = _pace(xy / height, start, ticks, density)
+    xy = _smooth(xy, firsts[stroke], lasts[stroke], radius=round(period / 2.5))
+    xy = xy / (letter_height(xy, start) or height)
+    ticks, period = _pace(xy, start, ticks, density)
+
+    clock = np.r_[0, np.cumsum(ticks + start[1:] + 1e-9)]
+    durations = clock[lasts] - clock[firsts]
+    counts = np.maximum(np.rint(durations / period), 1).astype(np.int64)
+    owner = np.repeat(np.arange(len(firsts)), counts + 1)
+    rank = np.arange(len(owner)) - np.r_[0, np.cumsum(counts + 1)][owner]
+    times = clock[firsts][owner] + durations[owner] * rank / counts[owner]
+    places = np.interp(times, clock, np.arange(len(xy)))
+    path = _interpolate(xy, places, firsts[owner], lasts[owner])
+    return _with_jumps(np.diff(path, axis=0), rank[1:] > 0, rows[np.rint(places).astype(np.int64)])
+
+
+def _ticks(time_ms: Floats | None, start: Flags) -> Floats:
+    """Device periods from each point to the next; 0 across a lift.
+
+    Devices sample evenly and stamp unevenly, so timestamps count only where they show a gap.
+    """
+    drawn = ~start[1:]
+    ticks = drawn.astype(np.float64)
+    if time_ms is not None:
+        gaps = np.maximum(np.diff(time_ms), 0)
+        late = drawn & (gaps > np.median(gaps[drawn]) + CLOCK_SLACK_MS)
+        if (period := gaps[drawn & ~late].mean()) > 0:
+            ticks[late] = np.clip(np.minimum(gaps[late], LONGEST_GAP_MS) / period, 1, 50)
+    return ticks
+
+
+def _pace(xy: Floats, start: Flags, ticks: Floats, density: float) -> tuple[Floats, float]:
+    """`ticks` with long rests cut short, and the ticks that one step takes."""
+    lengths = np.hypot(*np.diff(xy, axis=0).T) * ~start[1:]
+    count = min(density * lengths.sum(), MOST_STEPS_PER_POINT * len(xy))
+    if count == 0:
+        return ticks, max(float(ticks.sum()), 1.0)
+    resting = (lengths < 0.03 * np.average(lengths, weights=lengths)) & ~start[1:]
+    elapsed = np.cumsum(ticks * resting)
+    rested = elapsed - np.maximum.accumulate(np.where(resting, 0, elapsed))
+    ticks = np.where(rested > LONGEST_REST * ticks[~resting].sum() / count, 0, ticks)
+    return ticks, float(ticks.sum() / count)
+
+
+def _smooth(xy: Floats, first: NDArray[np.int64], last: NDArray[np.int64], radius: int) -> Floats:
+    """A moving average that narrows toward each stroke's ends, which stay where they are."""
+    if radius == 0:
+        return xy
+    index = np.arange(len(xy))
+    reach = np.minimum(np.minimum(index - first, last - index), radius)
+    sums = np.cumsum(np.vstack([np.zeros(2), xy - xy[0]]), axis=0)
+    return np.asarray((sums[index + reach + 1] - sums[index - reach]) / (2 * reach + 1)[:, None])
+
+
+def _interpolate(
+    xy: Floats, places: Floats, first: NDArray[np.int64], last: NDArray[np.int64]
+) -> Floats:
+    """Catmull-Rom positions at fractional indices, so that slow devices still give curves."""
+    base = np.clip(places.astype(np.int64), first, last)
+    u = (places - base)[:, None]
+    before, left, right, after = xy[np.clip(base + np.arange(-1, 3)[:, None], first, last)]
+    cubic = 3 * (left - right) + after - before
+    square = 2 * before - 5 * left + 4 * right - after
+    return np.asarray(left + 0.5 * u * (right - before + u * (square + u * cubic)))
+
+
+def _with_jumps(moves: Floats, real: Flags, points: NDArray[np.int64]) -> Steps:
+    """Give each pen-up jump two steps, and take the page's layout out of it."""
+    moves[~real & (moves[:, 0] < -5) & (moves[:, 1] > 1.5)] = WORD_GAP
+    moves /= np.maximum(np.hypot(*moves.T) / LONGEST_JUMP, 1)[:, None]
+    repeats = 2 - real
+    table = np.column_stack([moves / repeats[:, None], real]).astype(np.float32)
+    return Steps(
+        np.repeat(table, repeats, axis=0), np.r_[points[0], np.repeat(points[1:], repeats)]
+    )

@@ -1,0 +1,1 @@
+"""Networks, runners, device choice and model files."""

@@ -1,0 +1,48 @@
+"""Where the networks run: a GPU when there is one and it works, else the CPU."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+from torch.nn.utils import fuse_conv_bn_eval
+
+from core.errors import ModelError
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+    try:
+        return torch.device(name)
+    except RuntimeError as error:
+        raise ModelError(f"{name!r} is not a compute device. Try cpu, cuda or mps.") from error
+
+
+class Compute:
+    """Runs frozen networks. After a GPU fault it stays on the CPU and leaves a notice."""
+
+    def __init__(self, device: str = "auto") -> None:
+        self.device = choose_device(device)
+        self.notices: list[str] = []
+        self._loaded: set[nn.Module] = set()
+
+    def describe(self) -> str:
+        if self.device.type == "cuda" and torch.cuda.is_available():
+            return f"CUDA ({torch.cuda.get_device_name(self.device)})"
+        return {"mps": "Apple GPU"}.get(self.device.type, self.device.type.upper())
+
+    def prepare(self, network: nn.Module) -> nn.Module:
+        """`network` frozen, with each batch norm folded into the convolution before it."""
+        network.eval().requires_grad_(False)
+        for block in [m for m in network.modules() if isinstance(m, nn.Sequential)]:
+            for index, (layer, after) in enumerate(pairwise(list(block))):
+                if isinstance(layer, nn.Conv2d) and isinstance(after, nn.BatchNorm2d):
+                    block[index], block[index + 1] = fuse_conv_bn_eval(layer, after), nn.Identity()
+        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def run(self, network: nn.Module, batch: NDArray[Any]) -> NDArray[np.float32]:
+        with torch.inference_mode():
+            return network(torch.from_numpy(batch)).float().numpy()

@@ -1,0 +1,84 @@
+"""The shipped pen encoder: convolutions, a BiLSTM and statistics pooling over one RHS."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+FEATURES = 12
+
+
+def step_features(rhs: Tensor) -> Tensor:
+    """(RHSs, steps, 3) moves in letter heights to (RHSs, steps, FEATURES) inputs near unit scale."""
+    move, real = rhs[..., :2], rhs[..., 2:]
+    speed = move.square().sum(-1, keepdim=True).sqrt()
+    heading = move / (speed + 0.01)
+    previous = functional.pad(heading, (0, 0, 1, -1))
+    turn_cosine = (heading * previous).sum(-1, keepdim=True)
+    turn_sine = heading[..., 1:] * previous[..., :1] - heading[..., :1] * previous[..., 1:]
+    log_speed = (speed + 0.02).log() + 1.8
+    speed_change = log_speed - functional.pad(log_speed, (0, 0, 1, -1))
+    # Where the pen is, relative to the straight line that best follows the RHS.
+    place = move.cumsum(1)
+    ramp = torch.linspace(-1, 1, rhs.shape[1], device=rhs.device)[:, None]
+    place = place - place.mean(1, keepdim=True)
+    place = place - ramp * (place * ramp).mean(1, keepdim=True) / ramp.square().mean()
+    squashed = torch.cat([5 * move, 2 * place], dim=-1)
+    squashed = squashed.sign() * (squashed.abs() + 1).log() * 1.4
+    parts = [squashed, heading, turn_cosine, 2 * turn_sine, log_speed, speed_change, 2 * real - 1]
+    return torch.cat([*parts, heading.prod(-1, keepdim=True) * 2], dim=-1)
+
+
+def _convolution(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+    # Two-dimensional with a height of one: channels-last kernels exist only for that shape.
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, (1, kernel), (1, stride), (0, kernel // 2), bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.branch = _convolution(channels, channels, 3)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return torch.add(maps, self.branch(maps))
+
+
+class PenNetwork(nn.Module):
+    """(RHSs, steps, 3) to (RHSs, dimensions). Any number of steps from eight up will do."""
+
+    def __init__(self, *, width: int = 128, dimensions: int = 256) -> None:
+        super().__init__()
+        self.dimensions = dimensions
+        fine, coarse, pooled = 3 * width // 4, 5 * width // 4, 3 * width
+        self.front = nn.Sequential(
+            _convolution(FEATURES, width // 2, 5),
+            _convolution(width // 2, fine, 5, stride=2),
+            _Residual(fine),
+            _convolution(fine, coarse, 3, stride=2),
+            _Residual(coarse),
+            _Residual(coarse),
+        )
+        self.lstm = nn.LSTM(coarse, width, batch_first=True, bidirectional=True)
+        self.mix = _convolution(coarse + 2 * width, pooled, 1)
+        self.embed = nn.Sequential(
+            nn.BatchNorm1d(2 * pooled),
+            nn.Dropout(0.1),
+            nn.Linear(2 * pooled, dimensions, bias=False),
+            nn.BatchNorm1d(dimensions, affine=False),
+        )
+
+    def pooled(self, rhs: Tensor) -> Tensor:
+        """Mean and deviation over time of the last maps."""
+        local = self.front(step_features(rhs).transpose(1, 2).unsqueeze(2))
+        local = local.squeeze(2).transpose(1, 2)
+        both = torch.cat([local, self.lstm(local)[0].to(local.dtype)], dim=-1)
+        maps = self.mix(both.unsqueeze(1).permute(0, 3, 1, 2)).squeeze(2).transpose(1, 2)
+        mean = maps.mean(1)
+        variance = (maps * maps).mean(1).float() - mean.float().square()
+        return torch.cat([mean.float(), variance.clamp(min=1e-4).sqrt()], dim=-1)
+
+    def forward(self, rhs: Tensor) -> Tensor:
+        return torch.as_tensor(self.embed(self.pooled(rhs)))

@@ -1,0 +1,1 @@
+"""Page images: the Scan type, clean-up, line finding, patches."""

@@ -1,0 +1,39 @@
+"""A sample cut into windows (RHSs or patches), each with its place and its embedding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+RunnerName = Literal["bilstm", "cnn"]
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """In reading order. Ink has `spans`; a scan has `pages` and `corners` too."""
+
+    embeddings: NDArray[np.float32]  # (windows, dimensions)
+    words: NDArray[np.float32]  # (windows,) writing that each adds, overlap counted once
+    spans: NDArray[np.int64]  # (windows, 2) first and last point in the ink, or column in the line
+    lines: NDArray[np.int64]  # (windows,) a scan's line, counted through its pages; 0 for ink
+    pages: NDArray[np.int64]  # (windows,) 0 for ink
+    corners: NDArray[np.float32]  # (windows, 4, 2) x, y on the page, clockwise; 0 for ink
+
+    @classmethod
+    def on_ink(
+        cls, embeddings: NDArray[np.float32], words: NDArray[np.float32], spans: NDArray[np.int64]
+    ) -> "Windows":
+        zeros = np.zeros(len(spans), np.int64)
+        return cls(embeddings, words, spans, zeros, zeros, np.zeros((len(spans), 4, 2), np.float32))
+
+    @classmethod
+    def join(cls, parts: Sequence["Windows"]) -> "Windows":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, rows: slice | NDArray[np.int64] | NDArray[np.bool_]) -> "Windows":
+        return Windows(*(getattr(self, field.name)[rows] for field in fields(self)))

@@ -1,0 +1,1 @@
+"""Shipped models with their cards, icons and writing prompts."""

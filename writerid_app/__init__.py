@@ -1,0 +1,1 @@
+"""The window and the command line. No model arithmetic happens here."""

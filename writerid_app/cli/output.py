@@ -1,0 +1,66 @@
+"""Results go to standard output; messages and progress go to standard error."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from core.progress import Listener, Progress, ignore
+
+_DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
+
+
+def printable(text: object) -> str:
+    """`text` with the characters that would steer a terminal spelt out."""
+    return "".join(
+        ascii(c)[1:-1]
+        if unicodedata.category(c) in ("Cc", "Cs") or c in _DIRECTION_OVERRIDES
+        else c
+        for c in str(text)
+    )
+
+
+def result(row: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
+    click.echo(json.dumps(row, allow_nan=False) if as_json else printable(sentence))
+
+
+def message(sentence: str) -> None:
+    click.echo(printable(sentence), err=True)
+
+
+def failure(file: object, error: Exception, *, as_json: bool) -> None:
+    """Report one unusable file of a batch."""
+    if as_json:
+        result({"file": str(file), "error": str(error)}, "", as_json=True)
+    else:
+        message(f"{file}: {error}")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Listener]:
+    """A listener that draws a bar on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield ignore
+        return
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None, visible=False)
+
+        def show(progress: Progress) -> None:
+            loss = "" if progress.loss is None else f", loss {progress.loss:.3f}"
+            bar.update(
+                task,
+                description=progress.stage + loss,
+                completed=progress.done,
+                total=progress.total,
+                visible=progress.done < progress.total,
+            )
+
+        yield show

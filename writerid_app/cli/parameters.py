@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from platformdirs import user_data_path
+
+from core.options import Options, RunnerChoice
+
+Command = Callable[..., Any]
+
+
+def default_gallery() -> Path:
+    return user_data_path("WriterID", appauthor=False) / "gallery"
+
+
+gallery_option = click.option(
+    "--gallery",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=default_gallery,
+    help="The gallery's folder.  [default: in your data folder]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def engine_options(command: Command) -> Command:
+    """Adds the engine's settings, which reach the command as `options`."""
+
+    @click.option(
+        "--runner",
+        type=click.Choice(get_args(RunnerChoice)),
+        default=Options.runners,
+        show_default=True,
+        help="Which network reads ink.",
+    )
+    @click.option(
+        "--false-naming-rate",
+        type=click.FloatRange(0.01, 20),
+        default=100 * Options.false_naming_rate,
+        show_default=True,
+        metavar="PERCENT",
+        help="How often a stranger may be named. Lower is stricter.",
+    )
+    @click.option(
+        "--model",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A trained model to use in place of the shipped one of its kind.",
+    )
+    @click.option("--device", default=Options.device, help="cpu, cuda or mps.  [default: the best]")
+    @wraps(command)
+    def with_options(
+        runner: RunnerChoice,
+        false_naming_rate: float,
+        model: tuple[Path, ...],
+        device: str,
+        **others: Any,
+    ) -> Any:
+        return command(options=Options(runner, false_naming_rate / 100, model, device), **others)
+
+    return with_options

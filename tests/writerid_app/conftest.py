@@ -1,0 +1,72 @@
+import multiprocessing
+import os
+import sys
+import threading
+
+import pytest
+
+from core.options import Options
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path_factory, monkeypatch):
+    """Settings, drafts and the default gallery go to a folder of the test's own."""
+    home = tmp_path_factory.mktemp("home")
+    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(home))
+    from platformdirs import user_data_path
+
+    assert user_data_path().is_relative_to(home)
+    return home
+
+
+@pytest.fixture(autouse=True)
+def nothing_left_running():
+    def running():
+        return {*threading.enumerate(), *multiprocessing.active_children()}
+
+    before = running()
+    yield
+    engines = {link._process for link in _shared_links}
+    assert running() - before - engines == set()
+
+
+_shared_links = []
+
+
+@pytest.fixture(scope="session")
+def shared_link(qapp, tmp_path_factory):
+    """One engine process for all tests, since importing torch is slow."""
+    from writerid_app import theme
+    from writerid_app.link import EngineLink
+
+    theme.apply("light")
+    link = EngineLink(tmp_path_factory.mktemp("gallery"), Options())
+    _shared_links.append(link)
+    yield link
+    link.close()
+
+
+@pytest.fixture
+def link(shared_link, tmp_path):
+    """The link, with default options and an empty gallery at `link.gallery`."""
+    shared_link.gallery, shared_link.options = tmp_path / "gallery", Options()
+    yield shared_link
+    shared_link.cancel_all()
+
+
+@pytest.fixture
+def ask(link, qtbot):
+    """`ask(Engine.identify, ink)` runs a job in the engine's process and returns its result."""
+
+    def run(job, *args, **kwargs):
+        results, errors = [], []
+        link.request(job, *args, on_result=results.append, on_error=errors.append, **kwargs)
+        qtbot.waitUntil(lambda: bool(results or errors), timeout=120_000)
+        assert not errors
+        return results[0]
+
+    return run

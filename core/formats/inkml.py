@@ -1,0 +1,106 @@
+"""W3C InkML, as the Recommendation has it and as Office, OneNote, Journal and CROHME write it."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from core.errors import SampleError
+from core.formats import limits
+from core.formats.clock import milliseconds
+from core.formats.hints import Hints
+from core.formats.inkml_context import Context, Contexts
+from core.formats.inkml_values import decode_trace
+from core.formats.markup import parse_xml
+from core.formats.points import Flags, Floats, assemble, concatenate, number, unit_pressure
+from core.ink.ink import Ink
+
+
+def read(text: str, hints: Hints) -> Ink:
+    root = parse_xml(text)
+    if next(root.iter("ink"), None) is None:
+        raise SampleError("The XML holds no InkML.")
+    contexts = Contexts(root)
+    found = dict(_traces(root, contexts, Context(), set()))
+    _check_size(found)
+    first = next(iter(found.values()), Context())
+    unit = next((abs(channel.scale) for channel in first.channels if channel.name == "x"), 1.0)
+    nodes, traces = [], []
+    for index, (node, context) in enumerate(found.items()):
+        try:
+            trace = _columns(node, context, unit)
+        except SampleError as error:
+            raise SampleError(f"In trace {index + 1}, {error}.") from None
+        if len(trace["x"]):
+            nodes.append(node)
+            traces.append(trace)
+    down = [_touching(node, trace) for node, trace in zip(nodes, traces, strict=True)]
+    columns, breaks = concatenate(traces)
+    breaks[breaks] = [node.get("continuation") not in ("middle", "end") for node in nodes]
+    stated = {channel.name for channel in first.channels if channel.stated}
+    if "pressure" in columns and "pressure" not in stated:
+        columns["pressure"] = unit_pressure(columns["pressure"])
+    if "time" in columns:
+        if "time" not in stated:
+            columns["time"] = milliseconds(columns["time"], breaks, hints.time_unit, usual="ms")
+        if (np.diff(columns["time"])[breaks[1:]] < 0).any():  # each trace has a clock of its own
+            offsets = [number(node.get("timeOffset", "0"), "A time offset") for node in nodes]
+            columns["time"] = columns["time"] + np.repeat(offsets, list(map(len, down)))
+    return assemble(columns, down=np.concatenate(down), breaks=breaks)
+
+
+def _traces(
+    parent: Element, contexts: Contexts, current: Context, viewed: set[Element]
+) -> Iterator[tuple[Element, Context]]:
+    """Traces in writing order. One among the definitions is ink only where a view shows it."""
+    for node in parent:
+        if node.tag == "trace":
+            yield node, contexts.of(node, current)
+        elif node.tag in ("context", "traceFormat", "inkSource"):
+            current = contexts.after(node, current)
+        elif node.tag == "definitions":
+            viewed.update(child for child in node.iter() if child.tag in ("trace", "traceGroup"))
+            layouts = node.findall("traceFormat")
+            if len(layouts) == 1 and node.find("context") is None:  # nothing else could be meant
+                current = contexts.after(layouts[0], current)
+        elif node.tag == "traceView" and "traceDataRef" in node.attrib:
+            target = contexts.find(node.attrib["traceDataRef"])
+            if target is not None and target in viewed:
+                viewed.difference_update(target.iter())
+                context = contexts.of(target, contexts.of(node, current))
+                yield from ((trace, contexts.of(trace, context)) for trace in target.iter("trace"))
+        elif node.tag not in ("annotation", "annotationXML"):
+            yield from _traces(node, contexts, contexts.of(node, current), viewed)
+
+
+def _check_size(found: dict[Element, Context]) -> None:
+    counts = [(node.text or "").count(",") + 1 for node in found]
+    limits.check(sum(counts), limits.POINTS, "points")
+    limits.check(len(counts), limits.STROKES, "strokes")
+    widths = [len(context.channels) for context in found.values()]
+    limits.check(float(np.dot(counts, widths)), limits.VALUES, "values")
+
+
+def _columns(node: Element, context: Context, unit: float) -> dict[str, Floats]:
+    """Positions are kept in `unit`, the first trace's step in x, so most files keep their own."""
+    if len(node):
+        raise SampleError("an element stands among the points; includes are never followed")
+    values = decode_trace(node.text or "", regular=len(context.channels))
+    columns = {
+        channel.name: column * (channel.scale / (unit if channel.name in ("x", "y") else 1))
+        for channel, column in zip(context.channels, values.T, strict=False)
+    }
+    if "x" not in columns or "y" not in columns:
+        raise SampleError("the points lack X or Y")
+    if context.canvas is not None:
+        placed = context.canvas @ [columns["x"], columns["y"], np.ones(len(values))]
+        columns["x"], columns["y"] = placed
+    return columns
+
+
+def _touching(node: Element, trace: dict[str, Floats]) -> Flags:
+    kind = node.get("type", "penDown")
+    contact = trace.get("S", trace.get("pressure"))
+    if kind == "indeterminate" and contact is not None:
+        return contact > 0
+    return np.full(len(trace["x"]), kind != "penUp")

@@ -1,0 +1,68 @@
+"""The text of an InkML trace (section 3.2.1 of the W3C Recommendation)."""
+
+import re
+
+import numpy as np
+
+from core.errors import SampleError
+from core.formats import limits
+from core.formats.points import Floats, quoted
+
+_VALUE = re.compile(
+    r"""\s*([!'"]?)\s*(?:(-?\s*\#[0-9a-f]{1,16})"""
+    r"|((?:[-+]\s*)?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?))|([TF*?]))",
+    re.IGNORECASE | re.ASCII,
+)
+_LONGEST_POINT = 40 * limits.CHANNELS  # characters
+
+
+def decode_trace(text: str, *, regular: int) -> Floats:
+    """(points, values). Values after the first `regular` are intermittent, and are dropped."""
+    points = text.replace("\n", " ").strip(" \t\r,").split(",")
+    if points == [""]:
+        return np.empty((0, regular))
+    if max(map(len, points)) > _LONGEST_POINT:
+        raise SampleError("its points are not separated by commas")
+    try:
+        return np.loadtxt(points, comments=None, ndmin=2)[:, :regular]
+    except ValueError:
+        return _decode_differences(points, regular)
+
+
+def _decode_differences(points: list[str], regular: int) -> Floats:
+    modes, values, speeds = ["!"] * regular, [0.0] * regular, [0.0] * regular
+    given = [0.0] * regular
+    table = np.empty((len(points), regular))
+    width = 0
+    for row, point in enumerate(points):
+        tokens = _tokens(point.strip(), row)[:regular]
+        width = width or len(tokens)
+        if len(tokens) != width:
+            raise SampleError(f"point {row + 1} has {len(tokens)} values, not {width}")
+        for channel, (prefix, hexadecimal, decimal, symbol) in enumerate(tokens):
+            mode = modes[channel] = prefix or modes[channel]
+            if decimal:
+                given[channel] = float("".join(decimal.split()))
+            elif hexadecimal:
+                given[channel] = int("".join(hexadecimal.replace("#", "").split()), 16)
+            elif symbol in "TtFf":
+                given[channel] = float(symbol in "Tt")
+            if mode == "!":
+                speeds[channel] = given[channel] - values[channel] if row else 0.0
+                values[channel] = given[channel]
+            else:
+                speeds[channel] = given[channel] + (speeds[channel] if mode == '"' else 0.0)
+                values[channel] += speeds[channel]
+        table[row] = values
+    return table[:, :width]
+
+
+def _tokens(point: str, row: int) -> list[tuple[str, ...]]:
+    tokens, position = [], 0
+    while position < len(point):
+        match = _VALUE.match(point, position)
+        if not match:
+            raise SampleError(f"point {row + 1} is {quoted(point)}, which is not numbers")
+        tokens.append(match.groups())
+        position = match.end()
+    return tokens

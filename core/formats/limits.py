@@ -1,0 +1,25 @@
+"""How much one file may hold. Each limit is checked before the memory is spent."""
+
+from core.errors import SampleError
+
+POINTS = 1_000_000  # over an hour of writing at 200 Hz
+STROKES = 100_000
+CHANNELS = 64  # values for each point, or columns of a table
+VALUES = 16_000_000  # points times channels
+NESTING = 100
+ELEMENTS = 1_200_000  # IAM-OnDB spends an XML element on each point
+INK_MEGABYTES = 100  # on disk, and again once unpacked
+PICTURE_MEGABYTES = 1000
+PAGES = 100
+PAGE_MEGAPIXELS = 150  # A4 at 1200 dpi
+FILE_MEGAPIXELS = 400
+LARGEST_VALUE = 1e20  # above nanoseconds since 1970, and safe to square
+
+
+def exceeded(limit: int, what: str) -> SampleError:
+    return SampleError(f"The file is over the limit of {limit:,} {what}.")
+
+
+def check(amount: float, limit: int, what: str) -> None:
+    if amount > limit:
+        raise exceeded(limit, what)

@@ -1,0 +1,53 @@
+"""Options that settle what a file leaves open."""
+
+from functools import wraps
+from typing import Any, get_args
+
+import click
+
+from core.formats.hints import DecimalMark, Hints, PenFlag, TimeUnit, YAxis
+from writerid_app.cli.parameters import Command
+
+
+def hint_options(command: Command) -> Command:
+    """Adds the options for reading files, which reach the command as `hints`."""
+
+    @click.option(
+        "--y-axis",
+        type=click.Choice(get_args(YAxis)),
+        help="The way y grows, in files that do not say.",
+    )
+    @click.option(
+        "--time-unit",
+        type=click.Choice(get_args(TimeUnit)),
+        help="The unit of time, in files that do not say.",
+    )
+    @click.option(
+        "--columns",
+        metavar="NAMES",
+        help="A table's columns in order, such as x,y,time,pen. A dash skips one.",
+    )
+    @click.option(
+        "--pen-flag",
+        type=click.Choice(get_args(PenFlag)),
+        help="What 1 means in a table's pen column: touching, lifted, or a stroke's first or "
+        "last point.",
+    )
+    @click.option(
+        "--decimal",
+        type=click.Choice(get_args(DecimalMark)),
+        help="A table's decimal mark, where 1,234 could be read in two ways.",
+    )
+    @wraps(command)
+    def with_hints(
+        y_axis: YAxis | None,
+        time_unit: TimeUnit | None,
+        columns: str | None,
+        pen_flag: PenFlag | None,
+        decimal: DecimalMark | None,
+        **others: Any,
+    ) -> Any:
+        names = tuple(columns.split(",")) if columns else None
+        return command(hints=Hints(y_axis, time_unit, names, pen_flag, decimal), **others)
+
+    return with_hints

@@ -1,0 +1,70 @@
+"""`writerid inspect`: what each file holds."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from core.errors import SampleError
+from core.formats import Hints, find_samples, read_sample
+from core.ink.ink import Ink
+from core.scan.scan import Scan
+from writerid_app.cli import output
+from writerid_app.cli.hints import hint_options
+from writerid_app.cli.parameters import json_option
+
+
+@click.command("inspect")
+@json_option
+@hint_options
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+def inspect(files: tuple[Path, ...], hints: Hints, as_json: bool) -> None:
+    """Say what each file holds: strokes and points of ink, or lines of a scan."""
+    failed = False
+    for given in files:
+        paths = list(find_samples([given]))
+        if not paths:
+            output.failure(given, SampleError("The folder holds no samples."), as_json=as_json)
+            failed = True
+        for path in paths:
+            try:
+                sample = read_sample(path, hints)
+                facts, summary = _of_ink(sample) if isinstance(sample, Ink) else _of_scan(sample)
+            except SampleError as error:
+                output.failure(path, error, as_json=as_json)
+                failed = True
+            else:
+                output.result({"file": str(path), **facts}, f"{path}: {summary}", as_json=as_json)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:
+    hover = len(ink) - ink.point_count
+    seconds = None if ink.time_ms is None else round(float(np.ptp(ink.time_ms)) / 1000, 3)
+    facts = {
+        "kind": "ink",
+        "strokes": ink.stroke_count,
+        "points": ink.point_count,
+        "hover_points": hover,
+        "seconds": seconds,
+        "channels": sorted(ink.channels),
+    }
+    parts = ["ink", _counted(ink.stroke_count, "stroke"), _counted(ink.point_count, "point")]
+    parts += [_counted(hover, "hover point")] if hover else []
+    parts += [] if seconds is None else [f"{seconds:.1f} s"]
+    return facts, ", ".join([*parts, *sorted(ink.channels)])
+
+
+def _of_scan(scan: Scan) -> tuple[dict[str, Any], str]:
+    from core.scan.lines import count_lines
+
+    lines, pages = count_lines(scan), len(scan.pages)
+    height, width = scan.pages[0].shape[:2]
+    facts = {"kind": "scan", "lines": lines, "pages": pages, "width": width, "height": height}
+    return facts, f"scan, {_counted(lines, 'line')}, {_counted(pages, 'page')}, {width} × {height}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""From pen, finger or mouse to ink on the screen."""

@@ -1,0 +1,138 @@
+"""Ink on any QPainter: the canvas, thumbnails and exported pictures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, starmap
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from core.ink.ink import Ink
+from writerid_app.theme import colours
+
+Floats = NDArray[np.float64]
+Highlight = tuple[int, int, QColor]  # first point, last point, colour
+
+PEN_WIDTH = 2.2  # pixels, at middling pressure
+WIDTH_STEPS = 8  # from no pressure to full; a run of one width is drawn in one call
+
+
+@dataclass(frozen=True)
+class View:
+    """Where ink falls on the painter."""
+
+    scale: float = 1.0
+    left: float = 0.0
+    top: float = 0.0
+
+    @classmethod
+    def fitting(cls, xy: Floats, rect: QRect | QRectF, *, most: float = np.inf) -> "View":
+        """Centres the points in `rect`, as large as fits, up to the scale `most`."""
+        if not len(xy):
+            return cls()
+        low, high = xy.min(axis=0), xy.max(axis=0)
+        room = np.maximum([rect.width(), rect.height()], 1)
+        scale = min(float((room / np.maximum(high - low, 1e-9)).min()), most)
+        left, top = np.array([rect.x(), rect.y()]) + (room - scale * (low + high)) / 2
+        return cls(scale, float(left), float(top))
+
+    def place(self, xy: Floats) -> Floats:
+        return xy * self.scale + (self.left, self.top)
+
+    def to_ink(self, position: QPointF) -> tuple[float, float]:
+        return (position.x() - self.left) / self.scale, (position.y() - self.top) / self.scale
+
+
+def paint_real(
+    painter: QPainter, ink: Ink, view: View, colour: QColor, *, width: float = PEN_WIDTH
+) -> None:
+    """The touching strokes, wider where the pen pressed harder."""
+    pressure = ink.channels.get("pressure", np.full(len(ink), 0.5))
+    table = np.column_stack([view.place(ink.xy), np.clip(pressure, 0, 1)])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for first, last in _stroke_ends(ink):
+        stroke = _rounded(table[first : last + 1])
+        steps = np.rint(stroke[:, 2] * WIDTH_STEPS)
+        cuts = [0, *(np.flatnonzero(np.diff(steps)) + 1).tolist(), len(stroke)]
+        for begin, end in pairwise(cuts):
+            painter.setPen(_pen(colour, width * (0.5 + steps[begin] / WIDTH_STEPS)))
+            _polyline(painter, stroke[begin : end + 1, :2])
+
+
+def paint_imaginary(painter: QPainter, ink: Ink, view: View, *, width: float = PEN_WIDTH) -> None:
+    """The pen's way from each stroke to the next: its hover, or else a straight line."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    pen = _pen(QColor(colours().imaginary), max(0.5 * width, 1))
+    pen.setDashPattern([3, 2.5])  # so that they differ from real strokes by more than colour
+    painter.setPen(pen)
+    xy = view.place(ink.xy)
+    ends = [0, *(end for stroke in _stroke_ends(ink) for end in stroke), len(ink) - 1]
+    for first, last in zip(ends[::2], ends[1::2], strict=True):
+        if last > first:
+            _polyline(painter, xy[first : last + 1])
+
+
+def paint_highlights(
+    painter: QPainter, ink: Ink, view: View, highlights: Sequence[Highlight]
+) -> None:
+    """Each stretch in its colour, with a halo. Later ones lie on top."""
+    for first, last, colour in highlights:
+        stretch = ink[first : last + 1]
+        halo = QColor(colour)
+        halo.setAlphaF(0.25 * colour.alphaF())
+        paint_real(painter, Ink(stretch.xy, stretch.down, stretch.start), view, halo, width=10)
+        paint_real(painter, stretch, view, colour, width=1.3 * PEN_WIDTH)
+
+
+def paint_stretch(
+    painter: QPainter,
+    ink: Ink,
+    rect: QRect | QRectF,
+    first: int = 0,
+    last: int | None = None,
+    *,
+    colour: QColor | None = None,
+    imaginary: bool = True,
+    width: float = 1.6,
+    margin: float = 4.0,
+) -> None:
+    """The points from `first` to `last`, fitted into `rect`."""
+    stretch = ink[first : None if last is None else last + 1]
+    inner = QRectF(rect).adjusted(margin, margin, -margin, -margin)
+    view = View.fitting(stretch.xy[stretch.down], inner)
+    painter.save()
+    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+    if imaginary:
+        paint_imaginary(painter, stretch, view, width=width)
+    paint_real(painter, stretch, view, colour or QColor(colours().accent), width=width)
+    painter.restore()
+
+
+def _stroke_ends(ink: Ink) -> Iterator[tuple[int, int]]:
+    lasts = ink.down & np.r_[ink.start[1:] | ~ink.down[1:], True][: len(ink)]
+    return zip(np.flatnonzero(ink.start).tolist(), np.flatnonzero(lasts).tolist(), strict=False)
+
+
+def _rounded(stroke: Floats) -> Floats:
+    """Cut the corners (Chaikin) until the points are close enough to look like a curve."""
+    for _ in range(3):
+        steps = np.diff(stroke, axis=0)
+        if len(stroke) < 3 or np.abs(steps[:, :2]).max() < 4:
+            break
+        cuts = np.stack([stroke[:-1] + 0.25 * steps, stroke[:-1] + 0.75 * steps], axis=1)
+        stroke = np.vstack([stroke[0], cuts.reshape(-1, 3), stroke[-1]])
+    return stroke
+
+
+def _pen(colour: QColor, width: float) -> QPen:
+    style = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    return QPen(colour, width, *style)
+
+
+def _polyline(painter: QPainter, xy: Floats) -> None:
+    rows = xy.tolist()
+    if rows[0] == rows[-1]:  # a dot has no direction, and would not be drawn
+        rows.append([rows[0][0] + 0.05, rows[0][1]])
+    painter.drawPolyline(list(starmap(QPointF, rows)))

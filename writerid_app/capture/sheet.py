@@ -1,0 +1,77 @@
+"""The canvas's picture, cached so that a frame costs the same however full the page is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from core.ink.ink import Ink
+from writerid_app.capture.painting import (
+    Highlight,
+    View,
+    paint_highlights,
+    paint_imaginary,
+    paint_real,
+)
+from writerid_app.theme import Colours
+
+LONGEST_TAIL = 48  # points of an open stroke that are drawn afresh in every frame
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that the cached picture depends on, bar added points."""
+
+    edition: int
+    size: QSize
+    pixel_ratio: float
+    view: View
+    colours: Colours
+    imaginary: bool
+
+    def paint(self, painter: QPainter, ink: Ink) -> None:
+        if self.imaginary:
+            paint_imaginary(painter, ink, self.view)
+        colour = self.colours.accent if self.imaginary else self.colours.text
+        paint_real(painter, ink, self.view, QColor(colour))
+
+    def blank(self) -> QPixmap:
+        pixmap = QPixmap(self.size * self.pixel_ratio)
+        pixmap.setDevicePixelRatio(self.pixel_ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        return pixmap
+
+
+class Sheet:
+    def __init__(self, ink_from: Callable[[int], Ink]) -> None:
+        """`ink_from(first)` gives the points to show, from that one on."""
+        self._ink_from = ink_from
+        self._look: Look | None = None
+        self._ink_layer = QPixmap()
+        self._cached = 0  # points in the ink layer
+        self._highlight_layer = QPixmap()
+        self._highlights: Sequence[Highlight] = ()
+
+    def paint(
+        self, painter: QPainter, look: Look, highlights: Sequence[Highlight], *, growing: bool
+    ) -> None:
+        """`growing` says that the last stroke is still open."""
+        if look != self._look:
+            self._look, self._ink_layer, self._cached, self._highlights = look, look.blank(), 0, ()
+        first = max(self._cached - 1, 0)
+        tail = self._ink_from(first)
+        fresh = first + len(tail) > self._cached
+        if fresh and (len(tail) > LONGEST_TAIL or not growing):
+            with QPainter(self._ink_layer) as layer:
+                look.paint(layer, tail)
+            self._cached, fresh = first + len(tail), False
+        painter.drawPixmap(0, 0, self._ink_layer)
+        if fresh:
+            look.paint(painter, tail)
+        if highlights:
+            if highlights != self._highlights:
+                self._highlights, self._highlight_layer = highlights, look.blank()
+                with QPainter(self._highlight_layer) as layer:
+                    paint_highlights(layer, self._ink_from(0), look.view, highlights)
+            painter.drawPixmap(0, 0, self._highlight_layer)

@@ -1,0 +1,194 @@
+"""One change to a gallery, made under its lock: all of it happens or none.
+
+New files are staged in the pending folder. A plan then names them and the files that they
+retire, they move into place, and replacing the index commits. Whatever the plan names and the
+index does not list is deleted last, by this process or, if it dies, by the next.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import GalleryError
+from core.gallery.disk import (
+    DamagedError,
+    Layout,
+    make_folder,
+    new_id,
+    private_file,
+    sync_folder,
+    write_whole,
+)
+from core.gallery.entries import Provenance, SampleEntry, WriterEntry
+from core.gallery.index import Index, Row
+
+if TYPE_CHECKING:
+    from core.sample import Sample
+
+
+@dataclass(frozen=True)
+class Added:
+    writer: WriterEntry
+    new: int
+    repeated: int  # samples that the writer already had
+
+
+@dataclass(frozen=True)
+class Files:
+    """Stored files, by id."""
+
+    records: list[str] = field(default_factory=list)
+    samples: list[str] = field(default_factory=list)
+
+    def paths(self, layout: Layout) -> list[Path]:
+        return [*map(layout.sample, self.samples), *map(layout.record, self.records)]
+
+
+class Change:
+    def __init__(self, layout: Layout, before: Index) -> None:
+        self.layout = layout
+        self.before = before
+        self.rows = dict(before.rows)
+        self._created = Files()
+        self._retired = Files()
+
+    def add(self, writer: WriterEntry, samples: Iterable[tuple[Sample, Provenance]]) -> Added:
+        """A sample that the writer has already counts once, unless its file needs replacing."""
+        from core.gallery.digest import digest_of
+
+        entries = {entry.digest: entry for entry in writer.samples}
+        new = repeated = 0
+        for sample, provenance in samples:
+            digest = digest_of(sample)
+            if (known := entries.get(digest)) and self.is_intact(known):
+                repeated += 1
+                continue
+            entries[digest] = self._stage_sample(writer, sample, digest, provenance)
+            new += 1
+        if not entries:
+            raise GalleryError(f"There is no writing to enrol for {writer.name}.")
+        if new:
+            kept = tuple(entries.values())
+            self.retire([entry for entry in writer.samples if entries[entry.digest] is not entry])
+            writer = replace(writer, samples=kept)
+            self.put(writer)
+        return Added(writer, new, repeated)
+
+    def is_intact(self, entry: SampleEntry) -> bool:
+        from core.gallery.samples import read_stored
+
+        if entry.id in self._created.samples:
+            return True
+        try:
+            read_stored(self.layout.sample(entry.id))
+        except (DamagedError, FileNotFoundError):
+            return False
+        return True
+
+    def put(self, writer: WriterEntry) -> None:
+        """List a new writer, or the new state of one."""
+        from core.gallery.container import pack
+
+        if old := self.rows.get(writer.id):
+            self._retired.records.append(old.record)
+            row = Row(writer, new_id(), old.place, old.version + 1)
+        else:
+            last = next(reversed(self.rows.values()), None)
+            row = Row(writer, new_id(), last.place + 1 if last else 0, 0)
+        self._stage(self.layout.record(row.record), pack(row.describe(), {}))
+        self._created.records.append(row.record)
+        self.rows[writer.id] = row
+
+    def drop(self, writer: WriterEntry) -> None:
+        """Stop listing a writer. Their samples stay unless they are retired too."""
+        self._retired.records.append(self.rows.pop(writer.id).record)
+
+    def retire(self, samples: Sequence[SampleEntry]) -> None:
+        self._retired.samples.extend(entry.id for entry in samples)
+
+    def commit(self) -> Index:
+        if not (self._created.records or self._retired.records):
+            return self.before
+        layout, removal = self.layout, bool(self._retired.samples)
+        after = self.before.followed_by(self.rows, removal=removal)
+        if removal:  # first, so that no moment has the writer gone and their influence left
+            for folder in map(layout.caches, [None, *self._retired.samples]):
+                _delete_folder(folder)
+        if not layout.index.exists():  # or the first change, cut short, would look like its loss
+            self.write_index(self.before)
+        plan = json.dumps([vars(self._created), vars(self._retired)]).encode()
+        self._write(layout.pending / "plan.json", plan)
+        sync_folder(layout.pending)
+        for folder in (layout.samples, layout.writers):
+            make_folder(folder)
+        for path in self._created.paths(layout):
+            (layout.pending / path.name).replace(path)
+        for folder in (layout.samples, layout.writers):
+            sync_folder(folder)
+        self.write_index(after)
+        return after
+
+    def write_index(self, index: Index) -> None:
+        self._write(self.layout.index, index.content())
+        sync_folder(self.layout.folder)
+
+    def _stage_sample(
+        self, writer: WriterEntry, sample: Sample, digest: str, provenance: Provenance
+    ) -> SampleEntry:
+        from core.gallery.samples import Stored, encode
+        from core.sample import medium_of
+
+        date = provenance.date or datetime.now().astimezone().isoformat(timespec="seconds")
+        entry = SampleEntry(new_id(), medium_of(sample), digest, replace(provenance, date=date))
+        self._stage(self.layout.sample(entry.id), encode(Stored(sample, entry, writer.id)))
+        self._created.samples.append(entry.id)
+        return entry
+
+    def _stage(self, path: Path, content: bytes) -> None:
+        make_folder(self.layout.pending)
+        with private_file(self.layout.pending / path.name) as file:
+            file.write(content)
+
+    def _write(self, path: Path, content: bytes) -> None:
+        make_folder(self.layout.pending)
+        write_whole(path, content, draft=self.layout.pending / "draft")
+
+
+def read_plan(layout: Layout) -> tuple[Files, Files]:
+    """The files that an unfinished change creates, and those that it retires."""
+    try:
+        created, retired = json.loads((layout.pending / "plan.json").read_bytes())
+        return Files(**created), Files(**retired)
+    except (FileNotFoundError, ValueError, TypeError):
+        return Files(), Files()
+
+
+def settle(layout: Layout, index: Index) -> None:
+    """Finish or undo the last change, whichever `index` says. Needs the lock."""
+    if not layout.pending.exists():
+        return
+    created, retired = read_plan(layout)
+    rows = index.rows.values()
+    records = {*created.records, *retired.records} - {row.record for row in rows}
+    samples = {*created.samples, *retired.samples}
+    for row in rows if samples else ():
+        samples.difference_update(entry.id for entry in row.writer.samples)
+    for path in Files(list(records), list(samples)).paths(layout):
+        path.unlink(missing_ok=True)
+    if samples.intersection(retired.samples):
+        _delete_folder(layout.damaged)  # what it holds cannot be read, so it may be theirs
+    if samples or records:
+        for folder in filter(Path.exists, (layout.samples, layout.writers)):
+            sync_folder(folder)
+    _delete_folder(layout.pending)
+
+
+def _delete_folder(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)

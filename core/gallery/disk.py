@@ -1,0 +1,131 @@
+"""Where a gallery's files lie, and how each is put there whole and private."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from core.errors import GalleryError
+
+FORMAT_VERSION = 1
+LOCK_PATIENCE_S = 120.0
+
+
+class DamagedError(GalleryError):
+    """A file could be read, but it is not what was written."""
+
+
+class Layout:
+    """Every name is prefixed, so that a gallery can share a folder with anything else."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.index = folder / "writerid-index.json"
+        self.lock = folder / "writerid.lock"
+        self.writers = folder / "writerid-writers"
+        self.samples = folder / "writerid-samples"
+        self.cache = folder / "writerid-cache"
+        self.pending = folder / "writerid-pending"
+        self.damaged = folder / "writerid-damaged"
+
+    def record(self, record_id: str) -> Path:
+        return self.writers / f"{checked_id(record_id)}.h5"
+
+    def sample(self, sample_id: str) -> Path:
+        return self.samples / f"{checked_id(sample_id)}.h5"
+
+    def caches(self, sample_id: str | None) -> Path:
+        return self.cache / ("gallery" if sample_id is None else checked_id(sample_id))
+
+
+def new_id() -> str:
+    return os.urandom(12).hex()
+
+
+def is_id(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch("[0-9a-f]{24}", text) is not None
+
+
+def checked_id(text: str) -> str:
+    if not is_id(text):
+        raise GalleryError(f"{text!r} is not an id that WriterID generates.")
+    return text
+
+
+def stored_files(folder: Path) -> list[Path]:
+    """The files that WriterID put in `folder`, without the strays that other programs leave."""
+    if not folder.exists():
+        return []
+    return sorted(path for path in folder.iterdir() if path.suffix == ".h5" and is_id(path.stem))
+
+
+def refuse_newer(version: int, path: object) -> None:
+    if version > FORMAT_VERSION:
+        raise GalleryError(
+            f"{path} was written by a newer WriterID (format {version}; this one reads format "
+            f"{FORMAT_VERSION}). Update WriterID. Nothing was changed."
+        )
+
+
+def make_folder(path: Path) -> None:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@contextmanager
+def private_file(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        yield file
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def write_whole(path: Path, content: bytes, *, draft: Path, durable: bool = True) -> None:
+    """`path` holds its old content or all of the new, whenever the process dies."""
+    with private_file(draft, durable=durable) as file:
+        file.write(content)
+    for _ in range(40 if os.name == "nt" else 0):
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:  # Windows: a reader has it open, for a moment
+            time.sleep(0.025)
+    draft.replace(path)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the folder's list of names survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def locked(layout: Layout, *, patience_s: float = LOCK_PATIENCE_S) -> Iterator[None]:
+    """The system frees the lock when its holder dies. Raises OSError if it cannot be had."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(layout.lock, mode=0o600)
+    try:
+        lock.acquire(timeout=patience_s, poll_interval=0.01)
+    except Timeout as error:
+        raise OSError("another program is still changing it") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def explained(failure: str) -> Iterator[None]:
+    """Turns the system's errors into one for the user, which starts with `failure`."""
+    try:
+        yield
+    except OSError as error:
+        raise GalleryError(f"{failure}: {error.strerror or error}.") from error

@@ -1,0 +1,162 @@
+"""A gallery: a folder of enrolled writers that any number of processes can share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from core.errors import GalleryError
+from core.gallery.change import Added
+from core.gallery.disk import Layout, explained, locked, make_folder, new_id, write_whole
+from core.gallery.entries import Provenance, Snapshot, WriterEntry
+from core.gallery.index import Index, era_of
+from core.gallery.names import clean_name, normal_form
+from core.gallery.store import Store
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from core.sample import Sample
+
+
+class Gallery:
+    """Opening touches nothing: a missing folder is an empty gallery, made at the first change.
+
+    Each change is atomic, and durable once it returns. Listing writers loads no HDF5.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(folder)
+        self.layout = Layout(self.folder)
+        self.store = Store(self.layout)
+
+    def revision(self) -> str:
+        """Differs after every change by any process. Reads one line."""
+        return self.store.index().revision
+
+    def snapshot(self) -> Snapshot:
+        return self.store.index().snapshot
+
+    def take_notices(self) -> list[str]:
+        """What was repaired since the last call, for the user."""
+        notices, self.store.notices = self.store.notices, []
+        return notices
+
+    def find(self, name: str) -> WriterEntry | None:
+        return self.store.index().by_name.get(normal_form(name))
+
+    def writer(self, name: str) -> WriterEntry:
+        """As `find`, but an unknown name is an error."""
+        return _writer(self.store.index(), name)
+
+    def read(self, sample_id: str) -> Sample:
+        from core.gallery.samples import read_stored
+
+        path = self.layout.sample(sample_id)
+        with explained(f"Cannot read {path}"):
+            return read_stored(path).sample
+
+    def add(self, name: str, samples: Sequence[tuple[Sample, Provenance]]) -> Added:
+        name = clean_name(name)
+        with self.store.change() as change:
+            writer = change.before.by_name.get(name) or WriterEntry(new_id(), name, ())
+            return change.add(writer, samples)
+
+    def remove(self, name: str) -> None:
+        self.writer(name)  # a mistyped folder is not created just to say so
+        with self.store.change() as change:
+            writer = _writer(change.before, name)
+            change.retire(writer.samples)
+            change.drop(writer)
+
+    def remove_sample(self, sample_id: str) -> None:
+        """A writer goes with their last sample."""
+        with self.store.change() as change:
+            writer = change.before.by_sample.get(sample_id)
+            if writer is None:
+                raise GalleryError(f"The gallery has no sample {sample_id}.")
+            change.retire([entry for entry in writer.samples if entry.id == sample_id])
+            if kept := tuple(entry for entry in writer.samples if entry.id != sample_id):
+                change.put(replace(writer, samples=kept))
+            else:
+                change.drop(writer)
+
+    def rename(self, old: str, new: str) -> None:
+        new = clean_name(new)
+        self.writer(old)
+        with self.store.change() as change:
+            writer = _writer(change.before, old)
+            if change.before.by_name.get(new, writer) is not writer:
+                raise GalleryError(f"{new} is already enrolled. If it is one person, merge them.")
+            change.put(replace(writer, name=new))
+
+    def merge(self, source: str, target: str) -> None:
+        """`target` gains the samples of `source`, whose name goes."""
+        self.writer(source)
+        with self.store.change() as change:
+            giver, taker = _writer(change.before, source), _writer(change.before, target)
+            if giver is taker:
+                raise GalleryError("A writer cannot be merged with themselves.")
+            entries = {entry.digest: entry for entry in taker.samples}
+            for entry in giver.samples:
+                if entry.digest not in entries or not change.is_intact(entries[entry.digest]):
+                    entries[entry.digest] = entry
+            change.retire([s for s in taker.samples + giver.samples if entries[s.digest] is not s])
+            kept = sorted(entries.values(), key=lambda entry: entry.provenance.date)
+            change.put(replace(taker, samples=tuple(kept)))
+            change.drop(giver)
+
+    def check(self) -> list[str]:
+        """Reads every file, and names each that is damaged, missing or not listed."""
+        from core.gallery.health import problems_of
+
+        return problems_of(self.store)
+
+    def rebuild(self) -> None:
+        """Make the index anew from the files, as happens by itself when it is damaged."""
+        with self.store.change(rebuilt=True):
+            pass
+
+    def read_cache(self, key: str, sample_id: str | None = None) -> dict[str, NDArray[Any]] | None:
+        """None if it is missing or damaged."""
+        from core.gallery import cache
+
+        return cache.read(self.layout.caches(sample_id) / cache.file_name(key))
+
+    def write_cache(
+        self,
+        key: str,
+        arrays: Mapping[str, NDArray[Any]],
+        *,
+        revision: str,
+        sample_id: str | None = None,
+    ) -> None:
+        """Keeps nothing if the write fails, or if anything was removed since `revision`.
+
+        A sample's caches go with it. Gallery-wide caches are all deleted by any removal.
+        """
+        from core.gallery import cache
+
+        content, layout = cache.encode(arrays), self.layout
+        if not self.store.index().rows:
+            return
+        with suppress(OSError), locked(layout, patience_s=1):
+            index = self.store.committed()
+            if index is None or era_of(index.revision) != era_of(revision):
+                return
+            if sample_id is None or sample_id in index.by_sample:
+                folder = layout.caches(sample_id)
+                make_folder(layout.cache)
+                make_folder(folder)
+                path = folder / cache.file_name(key)
+                write_whole(path, content, draft=folder / "draft", durable=False)
+
+
+def _writer(index: Index, name: str) -> WriterEntry:
+    writer = index.by_name.get(normal_form(name))
+    if writer is None:
+        raise GalleryError(f"Nobody called {name} is enrolled.")
+    return writer

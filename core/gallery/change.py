@@ -8,7 +8,6 @@ index does not list is deleted last, by this process or, if it dies, by the next
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -19,6 +18,7 @@ from core.errors import GalleryError
 from core.gallery.disk import (
     DamagedError,
     Layout,
+    delete_folder,
     make_folder,
     new_id,
     private_file,
@@ -119,7 +119,7 @@ class Change:
         after = self.before.followed_by(self.rows, removal=removal)
         if removal:  # first, so that no moment has the writer gone and their influence left
             for folder in map(layout.caches, [None, *self._retired.samples]):
-                _delete_folder(folder)
+                delete_folder(folder)
         if not layout.index.exists():  # or the first change, cut short, would look like its loss
             self.write_index(self.before)
         plan = json.dumps([vars(self._created), vars(self._retired)]).encode()
@@ -182,13 +182,8 @@ def settle(layout: Layout, index: Index) -> None:
     for path in Files(list(records), list(samples)).paths(layout):
         path.unlink(missing_ok=True)
     if samples.intersection(retired.samples):
-        _delete_folder(layout.damaged)  # what it holds cannot be read, so it may be theirs
+        delete_folder(layout.damaged)  # what it holds cannot be read, so it may be theirs
     if samples or records:
         for folder in filter(Path.exists, (layout.samples, layout.writers)):
             sync_folder(folder)
-    _delete_folder(layout.pending)
-
-
-def _delete_folder(folder: Path) -> None:
-    if folder.exists():
-        shutil.rmtree(folder)
+    delete_folder(layout.pending)

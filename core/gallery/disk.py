@@ -2,9 +2,10 @@
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -97,8 +98,8 @@ def write_whole(path: Path, content: bytes, *, draft: Path, durable: bool = True
 
 
 def sync_folder(folder: Path) -> None:
-    """Make the folder's list of names survive a power cut. Windows has no such call."""
-    if os.name == "posix":
+    """Make the folder's names survive a power cut. Windows and network drives refuse to."""
+    with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
@@ -129,3 +130,8 @@ def explained(failure: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise GalleryError(f"{failure}: {error.strerror or error}.") from error
+
+
+def delete_folder(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)

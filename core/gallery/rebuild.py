@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.gallery.change import Change, read_plan, settle
 from core.gallery.container import unpacked
-from core.gallery.disk import DamagedError, Layout, make_folder, new_id, stored_files
+from core.gallery.disk import DamagedError, Layout, delete_folder, make_folder, new_id, stored_files
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.index import Index, Row
 from core.gallery.names import unused_name
@@ -17,7 +17,7 @@ from core.gallery.samples import read_stored
 @dataclass(frozen=True)
 class Survey:
     index: Index  # of the records that can be read
-    unnamed: list[WriterEntry]  # writers of the samples that no such record lists
+    recovered: list[WriterEntry]  # writers of the samples that no such record lists
     unusable: list[Path]  # damaged or superseded, and listed nowhere
 
 
@@ -29,8 +29,11 @@ def read_record(path: Path) -> Row:
         return row
 
 
-def survey(layout: Layout) -> Survey:
-    """Only reads. A change that was cut short counts as made if all its files are in place."""
+def survey(layout: Layout, *, remembered: Index) -> Survey:
+    """Only reads. A change that was cut short counts as made if all its files are in place.
+
+    `remembered` is the last index seen, which can name writers whose records are lost.
+    """
     created, retired = (files.paths(layout) for files in read_plan(layout))
     void = set(retired if all(path.exists() for path in created) else created)
     found, unusable = [], []
@@ -46,20 +49,23 @@ def survey(layout: Layout) -> Survey:
     token = hashlib.sha256("".join(row.record for row in found).encode()).hexdigest()[:24]
     index = Index(f"{token}-{token}", rows)
 
-    orphans: dict[str, dict[str, SampleEntry]] = defaultdict(dict)
+    orphans: dict[tuple[str, str], list[SampleEntry]] = defaultdict(list)
     for path in stored_files(layout.samples):
         if path.stem not in index.by_sample and path not in void:
             try:
                 stored = read_stored(path)
-                orphans[stored.writer_id][path.stem] = stored.entry
             except DamagedError:
                 unusable.append(path)
-    unnamed: dict[str, WriterEntry] = {}
-    for entries in orphans.values():
-        name = unused_name("Recovered writer", taken={*index.by_name, *unnamed})
-        samples = sorted(entries.values(), key=lambda entry: entry.provenance.date)
-        unnamed[name] = WriterEntry(new_id(), name, tuple(samples))
-    return Survey(index, list(unnamed.values()), unusable)
+                continue
+            owner = remembered.by_sample.get(path.stem)
+            key = (owner.id, owner.name) if owner else (stored.writer_id, "Recovered writer")
+            orphans[key].append(stored.entry)
+    recovered: dict[str, WriterEntry] = {}
+    for (_, wanted), entries in orphans.items():
+        name = unused_name(wanted, taken={*index.by_name, *recovered})
+        samples = sorted(entries, key=lambda entry: entry.provenance.date)
+        recovered[name] = WriterEntry(new_id(), name, tuple(samples))
+    return Survey(index, list(recovered.values()), unusable)
 
 
 def rebuild(layout: Layout, found: Survey) -> Index:
@@ -68,8 +74,10 @@ def rebuild(layout: Layout, found: Survey) -> Index:
     for path in filter(Path.exists, [*found.unusable, layout.index]):
         make_folder(layout.damaged)
         path.replace(layout.damaged / f"{new_id()}-{path.name}")
+        if path != layout.index:
+            delete_folder(layout.caches(path.stem))
     change = Change(layout, Index().followed_by(found.index.rows, removal=True))
-    for writer in found.unnamed:
+    for writer in found.recovered:
         change.put(writer)
     change.write_index(change.before)
     index = change.commit()

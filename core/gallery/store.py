@@ -70,12 +70,12 @@ class Store:
         if self._surveyed == (state, self._known.revision):
             return self._known
         try:
-            if not self.layout.lock.exists():
-                survey(self.layout)  # refuses a newer format before the lock file is made
+            if not self.layout.lock.exists():  # a newer format is refused before that is made
+                survey(self.layout, remembered=self._known)
             with locked(self.layout):
                 return self._settled()
         except OSError:  # read-only or full: the gallery is still usable
-            self._known = survey(self.layout).index
+            self._known = survey(self.layout, remembered=self._known).index
             self._surveyed = (state, self._known.revision)
             self.notices.append(f"{self.layout.index} is damaged or missing, and cannot be saved.")
             return self._known
@@ -83,12 +83,12 @@ class Store:
     def _rebuild(self) -> Index:
         from core.gallery.rebuild import rebuild, survey
 
-        found = survey(self.layout)
+        found = survey(self.layout, remembered=self._known)
         self._known = rebuild(self.layout, found)
         self.notices.append(f"{self.layout.index} was rebuilt from the gallery's files.")
         self.notices += [f"{path} was moved to {self.layout.damaged}." for path in found.unusable]
         self.notices += [
-            f"The name of one writer was lost. They are now called {writer.name}."
-            for writer in found.unnamed
+            f"A writer's record was lost. Their samples are now listed as {writer.name}."
+            for writer in found.recovered
         ]
         return self._known

@@ -8,18 +8,20 @@ from core.errors import SampleError
 YAxis = Literal["down", "up"]
 TimeUnit = Literal["s", "ms", "us", "ns"]
 PenFlag = Literal["touching", "lifted", "first", "last"]
+Lifts = Literal["empty-rows", "pauses", "none"]
 DecimalMark = Literal["point", "comma"]
 
 
 @dataclass(frozen=True)
 class Hints:
-    """None means "work it out". A hint never overrides what a file or its format states."""
+    """None means "work it out". Ink whose format fixes the way y grows ignores `y_axis`."""
 
     y_axis: YAxis | None = None  # the way y grows
     time_unit: TimeUnit | None = None
     columns: tuple[str, ...] | None = None  # a table's columns in order; "-" skips one
     pen_flag: PenFlag | None = None  # what 1 means in a table's pen column
     decimal: DecimalMark | None = None
+    lifts: Lifts | None = None  # what separates strokes in a table that has no pen state
 
 
 class AmbiguityError(SampleError):

@@ -21,11 +21,13 @@ def decode_trace(text: str, *, regular: int) -> Floats:
     points = text.replace("\n", " ").strip(" \t\r,").split(",")
     if points == [""]:
         return np.empty((0, regular))
+    if not all(points):
+        raise SampleError("a point is empty")
     if max(map(len, points)) > _LONGEST_POINT:
         raise SampleError("its points are not separated by commas")
     try:
         return np.loadtxt(points, comments=None, ndmin=2)[:, :regular]
-    except ValueError:
+    except ValueError:  # differences, symbols, or values with no space between them
         return _decode_differences(points, regular)
 
 
@@ -45,7 +47,7 @@ def _decode_differences(points: list[str], regular: int) -> Floats:
                 given[channel] = float("".join(decimal.split()))
             elif hexadecimal:
                 given[channel] = int("".join(hexadecimal.replace("#", "").split()), 16)
-            elif symbol in "TtFf":
+            elif symbol in "TtFf":  # "*" and "?" leave the last value, or difference, in force
                 given[channel] = float(symbol in "Tt")
             if mode == "!":
                 speeds[channel] = given[channel] - values[channel] if row else 0.0

@@ -8,7 +8,11 @@ CHANNELS = 64  # values for each point, or columns of a table
 VALUES = 16_000_000  # points times channels
 NESTING = 100
 ELEMENTS = 1_200_000  # IAM-OnDB spends an XML element on each point
+LINES = 1_200_000  # of a text file, empty ones included
+LINE_LENGTH = 10_000
 INK_MEGABYTES = 100  # on disk, and again once unpacked
+WACOM_MEGABYTES = 16  # Wacom's library needs far more memory for each byte
+ARCHIVE_MEMBERS = 10_000
 PICTURE_MEGABYTES = 1000
 PAGES = 100
 PAGE_MEGAPIXELS = 150  # A4 at 1200 dpi
@@ -23,3 +27,7 @@ def exceeded(limit: int, what: str) -> SampleError:
 def check(amount: float, limit: int, what: str) -> None:
     if amount > limit:
         raise exceeded(limit, what)
+
+
+def check_lines(text: str) -> None:
+    check(max(text.count("\n"), text.count("\r")), LINES, "lines")

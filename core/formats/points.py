@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Columns = Mapping[str, Floats]  # x, y, perhaps time (ms), and channels named as in Ink
 
+ANGLES = ("tilt_x", "tilt_y", "azimuth", "altitude", "rotation")
+
 
 def assemble(columns: Columns, *, down: Flags | None = None, breaks: Flags | None = None) -> Ink:
     """A stroke starts where the pen comes down, and at each touching point marked in `breaks`."""
@@ -66,6 +68,28 @@ def unit_pressure(pressure: Floats) -> Floats:
     if 1 < peak <= limits.LARGEST_VALUE:
         return pressure / (2 ** np.ceil(np.log2(peak + 1)) - 1)
     return pressure
+
+
+def stacked(pages: Sequence[Sequence[Columns]]) -> list[Columns]:
+    """The traces of several pages, each page moved below the one before."""
+    traces: list[Columns] = []
+    bottom = None
+    for page in filter(None, pages):
+        y = np.concatenate([trace["y"] for trace in page])
+        shift = 0 if bottom is None else bottom - y.min()
+        traces += [{**trace, "y": trace["y"] + shift} for trace in page]
+        bottom = y.max() + shift + 0.1 * np.ptp(y)
+    return traces
+
+
+def numbers(text: str, what: str) -> Floats:
+    """Numbers separated by white space, counted before they are converted."""
+    words = text.split(maxsplit=4 * limits.POINTS)
+    limits.check(len(words), 4 * limits.POINTS, "values in one stroke")
+    try:
+        return np.array(words, np.float64)
+    except ValueError:
+        return np.array([number(word, what) for word in words])
 
 
 def number(text: str | None, what: str) -> float:

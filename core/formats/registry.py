@@ -27,7 +27,7 @@ _SIGNATURES = {
     "image": rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|GIF8[79]a|BM....\0\0\0\0",
     "pdf": rb"%PDF-",
     "heic": rb"....ftyp(hei[cx]|mif1)",
-    "wacom": rb"RIFF....UINK",
+    "wacom": rb"RIFF....(UINK|WILL)",
 }
 _MARKUP = {
     "inkml": r"<(\w+:)?ink[\s>/]",

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.errors import SampleError
 from core.formats.inkml_context import CHANNEL_NAMES
-from core.formats.points import Floats
+from core.formats.points import ANGLES, Floats
 from core.formats.saving import save_private
 from core.ink.ink import Ink
 
@@ -15,7 +15,14 @@ _LABELS = {name: label for label, name in CHANNEL_NAMES.items()}
 _ATTRIBUTES = {
     "time": ' units="ms"',
     "pressure": ' min="0" max="1"',
-    **dict.fromkeys(("tilt_x", "tilt_y", "azimuth", "altitude", "rotation"), ' units="deg"'),
+    **dict.fromkeys(ANGLES, ' units="deg"'),
+}
+_HEADINGS = {
+    "x": "x",
+    "y": "y_down",
+    "time": "time_ms",
+    "pressure": "pressure",
+    **{name: f"{name}_deg" for name in ANGLES},
 }
 
 
@@ -58,6 +65,6 @@ def _write_csv(ink: Ink, columns: dict[str, Floats], path: Path) -> None:
     from core.formats.spreadsheet import write_table
 
     # The header states what a table otherwise leaves to be worked out.
-    header = [{"y": "y_down", "time": "time_ms"}.get(name, name) for name in columns]
+    header = [_HEADINGS.get(name, f"channel:{name}") for name in columns]
     state = [ink.down.astype(np.float64), np.cumsum(ink.start, dtype=np.float64)]
     write_table(path, [*header, "touching", "stroke"], _numbers([*columns.values(), *state]))

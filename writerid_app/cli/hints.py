@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from core.formats.hints import DecimalMark, Hints, PenFlag, TimeUnit, YAxis
+from core.formats.hints import DecimalMark, Hints, Lifts, PenFlag, TimeUnit, YAxis
 from writerid_app.cli.parameters import Command
 
 
@@ -38,6 +38,11 @@ def hint_options(command: Command) -> Command:
         type=click.Choice(get_args(DecimalMark)),
         help="A table's decimal mark, where 1,234 could be read in two ways.",
     )
+    @click.option(
+        "--lifts",
+        type=click.Choice(get_args(Lifts)),
+        help="What separates strokes in a table with no pen, stroke or pressure column.",
+    )
     @wraps(command)
     def with_hints(
         y_axis: YAxis | None,
@@ -45,9 +50,10 @@ def hint_options(command: Command) -> Command:
         columns: str | None,
         pen_flag: PenFlag | None,
         decimal: DecimalMark | None,
+        lifts: Lifts | None,
         **others: Any,
     ) -> Any:
         names = tuple(columns.split(",")) if columns else None
-        return command(hints=Hints(y_axis, time_unit, names, pen_flag, decimal), **others)
+        return command(hints=Hints(y_axis, time_unit, names, pen_flag, decimal, lifts), **others)
 
     return with_hints

@@ -1,5 +1,6 @@
 """`writerid inspect`: what each file holds."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from core.errors import SampleError
 from core.formats import Hints, find_samples, read_sample
+from core.formats.hints import AmbiguityError
 from core.ink.ink import Ink
 from core.scan.scan import Scan
 from writerid_app.cli import output
@@ -29,8 +31,7 @@ def inspect(files: tuple[Path, ...], hints: Hints, as_json: bool) -> None:
             failed = True
         for path in paths:
             try:
-                sample = read_sample(path, hints)
-                facts, summary = _of_ink(sample) if isinstance(sample, Ink) else _of_scan(sample)
+                facts, summary = _describe(path, hints)
             except SampleError as error:
                 output.failure(path, error, as_json=as_json)
                 failed = True
@@ -38,6 +39,18 @@ def inspect(files: tuple[Path, ...], hints: Hints, as_json: bool) -> None:
                 output.result({"file": str(path), **facts}, f"{path}: {summary}", as_json=as_json)
     if failed:
         raise click.exceptions.Exit(1)
+
+
+def _describe(path: Path, hints: Hints) -> tuple[dict[str, Any], str]:
+    try:
+        sample = read_sample(path, hints)
+    except AmbiguityError as error:
+        if error.hint != "y_axis":
+            raise
+        # Counts are the same either way up. Every command that reads the writing still asks.
+        facts, summary = _describe(path, replace(hints, y_axis="down"))
+        return {**facts, "warning": str(error)}, f"{summary}. {error}"
+    return _of_ink(sample) if isinstance(sample, Ink) else _of_scan(sample)
 
 
 def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:

@@ -1,0 +1,103 @@
+"""Numbers as spreadsheets of any country write them. A column is its cells, one a line."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import SampleError
+from core.formats.hints import AmbiguityError, DecimalMark
+from core.formats.points import Floats, quoted
+
+_NUMBER = re.compile(
+    r"[-+−]?(?:(?:\d+(?:[.,'’\u00a0\u202f]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)",
+    re.IGNORECASE,
+)
+_GROUPED = r"[-+−]?[1-9]\d{0,2}(?:%s\d{3})+"  # 1,234 and 1.234: thousands, or three decimals
+_SPACING = re.compile(r"(?<=\d)['’ \u00a0\u202f](?=\d{3}(?!\d))")
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,2}):(\d\d(?:\.\d+)?)")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def decimal_mark(columns: Iterable[str]) -> DecimalMark:
+    columns = list(columns)
+    text = "\n".join(columns)
+    for mark, sign in (("comma", ","), ("point", r"\.")):
+        only_decimal = rf"(?m)^(?!{_GROUPED % sign}$)[-+−\d.,'’ \u00a0\u202f]*{sign}\d+([eE].*)?$"
+        if sign[-1] in text and re.search(only_decimal, text):
+            return "comma" if mark == "comma" else "point"
+    if "," in text and re.search(r",\d{3},", text):
+        return "point"
+    if re.search(r"\.\d{3}\.", text):
+        return "comma"
+    for column in columns:
+        doubtful = re.search(rf"(?m)^{_GROUPED % '[.,]'}$", column)
+        # 1.002 is ordinary, unless it shares a column with 998 and nothing has other decimals.
+        if doubtful and ("," in doubtful[0] or re.search(r"(?m)^-?\d{3}$", column)):
+            raise AmbiguityError(
+                f"{quoted(doubtful[0])} may hold a decimal mark or a thousands separator. "
+                "Give --decimal comma or --decimal point.",
+                "decimal",
+            )
+    return "point"
+
+
+def parse_column(
+    column: str, name: str, lines: NDArray[np.int64], mark: DecimalMark, *, empty: float | None
+) -> Floats:
+    """Finite values. An empty cell becomes `empty`, or is an error where that is None."""
+    group, decimal = (r"\.", ",") if mark == "comma" else (",", ".")
+    plain = column.replace("−", "-")
+    if group[-1] in plain:
+        grouped = re.compile(rf"(?m)^{_GROUPED % group}")
+        plain = grouped.sub(lambda match: match[0].replace(group[-1], ""), plain)
+    cells = _SPACING.sub("", plain).replace(decimal, ".").split("\n")
+    given = np.array(list(map(bool, cells)))
+    try:
+        values = np.array([cell or "nan" for cell in cells], np.float64)
+    except ValueError:
+        values = np.array(list(map(_or_nan, cells)))
+    wrong = ~np.isfinite(values) & (given | (empty is None))
+    if wrong.any():
+        row = int(np.argmax(wrong))
+        cell = column.split("\n", row + 1)[row]
+        raise SampleError(f"On line {lines[row]}, {name} is {_fault(cell, values[row])}.")
+    return values if empty is None else np.where(given, values, empty)
+
+
+def parse_clock(column: str, lines: NDArray[np.int64]) -> Floats:
+    """Milliseconds from times of day or ISO dates."""
+    values = np.empty(len(lines))
+    for row, cell in enumerate(column.replace(",", ".").split("\n")):
+        if clock := _CLOCK.fullmatch(cell):
+            values[row] = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+            continue
+        try:
+            moment = datetime.fromisoformat(cell)
+        except ValueError:
+            raise SampleError(
+                f"On line {lines[row]}, time is {quoted(cell)}, "
+                "which is not a number, a time of day or an ISO date."
+            ) from None
+        values[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return 1000 * values
+
+
+def _or_nan(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return np.nan
+
+
+def _fault(cell: str, value: float) -> str:
+    if not cell:
+        return "empty"
+    if np.isinf(value):
+        return "infinite"
+    return "NaN" if cell.lower().endswith("nan") else f"{quoted(cell)}, which is not a number"

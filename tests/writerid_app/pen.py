@@ -49,9 +49,9 @@ class Pen:
         event = QMouseEvent(MOUSE[kind], local, local, screen, button, buttons, PLAIN)
         return self._deliver(event, time_ms or self.time_ms)
 
-    def stroke(self, *places, **options):
+    def stroke(self, *places, pressure=0.5, **options):
         for index, place in enumerate(places):
-            self.send("M" if index else "P", *place, **options)
+            self.send("M" if index else "P", *place, pressure, **options)
         self.send("R", *places[-1], 0, **options)
 
     def points(self, ink):

@@ -230,7 +230,9 @@ class Canvas(Surface):
     def _save_draft(self) -> None:
         self._saving.stop()
         assert self._draft
-        if len(self.page):
+        if self.writing and self.isVisible():  # the disk must not hold up a moving pen
+            self._saving.start(2 * FRAME_MS)
+        elif len(self.page):
             notes = self.page.origin._asdict() if self.page.opened is None else {}
             save_draft(self._draft, self.page.ink(), notes)
         else:

@@ -2,15 +2,17 @@
 
 import json
 import logging
-import tempfile
 from collections.abc import Mapping
 from dataclasses import astuple
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
+from core.errors import WriterIdError
+from core.formats.saving import save_private
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Box, Scan
@@ -27,14 +29,12 @@ def save_draft(path: Path, sample: Sample, notes: Mapping[str, Any]) -> None:
         arrays = {f"page.{number}": page for number, page in enumerate(sample.pages)}
         arrays["regions"] = [astuple(box) for box in sample.regions]
         arrays["masks"] = [astuple(box) for box in sample.masks]
+    content = BytesIO()
+    np.savez(content, allow_pickle=False, notes=json.dumps(notes), **arrays)
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            partial = Path(folder) / "draft.npz"
-            partial.touch(mode=0o600)
-            np.savez(partial, allow_pickle=False, notes=json.dumps(notes), **arrays)
-            partial.replace(path)
-    except OSError as error:
+        save_private(path, content.getvalue())
+    except (OSError, WriterIdError) as error:
         logging.warning("The draft could not be saved: %s", error)
 
 

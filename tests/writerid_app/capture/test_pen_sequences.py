@@ -31,10 +31,10 @@ def strokes(canvas):
 
 def drag_finger(canvas, *places):
     device = QTest.createTouchDevice()
-    QTest.touchEvent(canvas, device, False).press(0, QPoint(*places[0])).commit()
+    QTest.touchEvent(canvas, device, False).press(0, QPoint(*places[0]), canvas).commit()
     for place in places[1:]:
-        QTest.touchEvent(canvas, device, False).move(0, QPoint(*place)).commit()
-    QTest.touchEvent(canvas, device, False).release(0, QPoint(*places[-1])).commit()
+        QTest.touchEvent(canvas, device, False).move(0, QPoint(*place), canvas).commit()
+    QTest.touchEvent(canvas, device, False).release(0, QPoint(*places[-1]), canvas).commit()
 
 
 def test_01_a_lost_release_and_negative_pressure_give_two_strokes(canvas, pen):

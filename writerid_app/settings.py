@@ -1,9 +1,12 @@
 """Where the application keeps what it remembers."""
 
+import json
 from pathlib import Path
 
 from platformdirs import user_data_path
 from PySide6.QtCore import QSettings
+
+RECENT_COUNT = 8
 
 
 def data_folder() -> Path:
@@ -15,3 +18,14 @@ def data_folder() -> Path:
 
 def settings() -> QSettings:
     return QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recent_galleries() -> list[Path]:
+    """Those that still exist, the latest first."""
+    folders = map(Path, json.loads(str(settings().value("galleries", "[]"))))
+    return [folder for folder in folders if folder.is_dir()]
+
+
+def remember_gallery(folder: Path) -> None:
+    folders = dict.fromkeys([folder.absolute(), *recent_galleries()])
+    settings().setValue("galleries", json.dumps([str(each) for each in folders][:RECENT_COUNT]))

@@ -1,9 +1,13 @@
 """Users' text on screen. Unless told not to, Qt reads markup in labels, tooltips and boxes."""
 
 import html
+import unicodedata
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+from core.wording import counted as counted
+from core.wording import percent as percent
 
 
 def plain_label(text: str = "", *, role: str = "", wrap: bool = False) -> QLabel:
@@ -28,15 +32,10 @@ def isolated(name: str) -> str:
     return name if name.isascii() else f"\u2068{name}\u2069"
 
 
-def percent(probability: float) -> str:
-    """Rounded, but never to certainty."""
-    if probability >= 0.995:
-        return ">99%"
-    return "<1%" if probability < 0.005 else f"{probability:.0%}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+def searchable(text: str) -> str:
+    """`text` without its case and accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def tell(parent: QWidget | None, message: str) -> None:

@@ -22,6 +22,7 @@ class Colours:
     tint: str  # the accent as a background
     imaginary: str  # pen-up strokes
     stranger: str  # "not enrolled", and warnings
+    lit: str  # a window that is pointed at, or has just been sampled
     series: tuple[str, ...]  # after Okabe and Ito, for writers side by side
 
 
@@ -36,6 +37,7 @@ LIGHT = Colours(
     tint="#e1edfa",
     imaginary="#d8402a",
     stranger="#b25e00",
+    lit="#e69f00",
     series=("#0b63b8", "#009e73", "#c45c9c", "#e69f00", "#56b4e9", "#d55e00", "#7a68c4"),
 )
 DARK = Colours(
@@ -49,6 +51,7 @@ DARK = Colours(
     tint="#243b54",
     imaginary="#ff7d66",
     stranger="#f2b134",
+    lit="#f0e442",
     series=("#62b0f5", "#2fc79b", "#e394c4", "#f0e442", "#b5e0fa", "#f58542", "#a99af0"),
 )
 
@@ -57,6 +60,7 @@ QLabel[role="title"] { font-size: 16pt; font-weight: 600; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="hint"] { color: $muted; }
 QLabel[role="warning"] { color: $stranger; }
+QLabel[role="banner"] { background: $tint; border-radius: 8px; padding: 7px 12px; }
 QFrame[role="card"] { background: $paper; border: 1px solid $line; border-radius: 8px; }
 QFrame[role="notice"] { background: $tint; border-radius: 8px; }
 QPushButton { background: $paper; border: 1px solid $line; border-radius: 6px; padding: 6px 12px; }
@@ -75,6 +79,10 @@ QProgressBar::chunk { background: $accent; border-radius: 4px; }
 QTabWidget::pane { border: none; }
 QTabBar::tab { color: $muted; padding: 6px 12px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QToolButton { border: none; border-radius: 6px; padding: 5px 9px; }
+QToolButton:hover { background: $line; }
+QToolButton:checked { background: $tint; }
+QPushButton::menu-indicator { subcontrol-position: right center; right: 8px; }
 QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
 QToolTip { background: $paper; color: $text; border: 1px solid $line; padding: 4px; }

@@ -1,17 +1,29 @@
 """The entry point. A command's module is imported only when it is run, so that start-up is quick."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource as Source
 
 from core.errors import WriterIdError
+from core.options import Options
+from writerid_app.cli.parameters import engine_options, gallery_option
 
 # name: (module in this package, summary for --help). The module defines a command of that name.
 COMMANDS = {
     "enroll": ("enroll", "Add writers, or more writing to those enrolled."),
     "identify": ("identify", "Say who wrote each file."),
     "inspect": ("inspect", "Say what each file holds."),
+    "writers": ("writers", "List the enrolled writers."),
+    "remove": ("writers", "Delete a writer and all their writing."),
+    "rename": ("writers", "Change a writer's name."),
+    "merge": ("writers", "Join two writers who are one person."),
+    "export-gallery": ("transfer", "Save writers as one file."),
+    "import-gallery": ("transfer", "Add the writers in such a file."),
+    "demo": ("demo", "Watch synthetic writers being identified."),
+    "doctor": ("doctor", "Check the compute device, the models and the gallery."),
 }
 
 
@@ -39,6 +51,16 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, invoke_without_command=True)
 @click.version_option(package_name="writerid")
+@gallery_option
+@engine_options
 @click.pass_context
-def main(context: click.Context) -> None:
+def main(context: click.Context, gallery: Path, options: Options) -> None:
     """Identify who wrote pen ink or a scanned page. With no command, opens the window."""
+    given = [n for n in context.params if context.get_parameter_source(n) != Source.DEFAULT]
+    if context.invoked_subcommand is None:
+        from writerid_app.app import run
+
+        context.exit(run(gallery if "gallery" in given else None, options))
+    if given:  # ignoring a --gallery here would enrol someone in the wrong one
+        option = "--" + given[0].replace("_", "-")
+        raise click.UsageError(f"Put {option} after the command's name.")

@@ -1,0 +1,81 @@
+"""Opening, saving and exporting the writing on the desk."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from core.errors import WriterIdError
+from core.formats import SUFFIXES, Hints, write_ink
+from core.formats.spreadsheet import write_table
+from core.sample import Sample
+from writerid_app import jobs
+from writerid_app.dialogs import choose
+from writerid_app.dialogs.hint import HintDialog
+from writerid_app.state.table import posterior_table
+from writerid_app.text import tell
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+
+class FileActions(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+
+    def choose_and_open(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
+        if path := choose.file_to_open(self._window, "Open", f"Ink and scans ({patterns})"):
+            self.open(path)
+
+    def open(self, path: Path, hints: Hints | None = None) -> None:
+        """The engine's process reads it, so that a large or broken file cannot stop the pen."""
+        hints = hints or Hints()
+        self._window.status.showMessage(f"Opening {path.name}…")
+        self._window.link.request(
+            jobs.read_file,
+            path,
+            hints,
+            key="open",
+            on_result=partial(self._opened, path, hints),
+            on_error=partial(self._not_opened, path),
+        )
+
+    def save_ink(self) -> None:
+        kinds = "InkML (*.inkml)", "Table (*.csv)"
+        ink = self._window.canvas.ink()
+        if path := choose.file_to_save(self._window, "Save the ink", "writing", *kinds):
+            self._save(path, partial(write_ink, ink, path))
+
+    def export_posteriors(self) -> None:
+        examination = self._window.session.inquiry.examination
+        title = "Export the posteriors"
+        if examination and (
+            path := choose.file_to_save(self._window, title, "posteriors", "CSV (*.csv)")
+        ):
+            self._save(path, partial(write_table, path, *posterior_table(examination)))
+
+    def _save(self, path: Path, write: "partial[None]") -> None:
+        try:
+            write()
+        except WriterIdError as error:
+            tell(self._window, str(error))
+        else:
+            self._window.status.report(f"Saved {path.name}.")
+
+    def _opened(self, path: Path, hints: Hints, found: Sample | tuple[str, str]) -> None:
+        self._window.status.clearMessage()
+        if not isinstance(found, tuple):
+            self._window.desk.open(found, file=path.name)
+            return
+        message, hint = found
+        dialog = HintDialog(self._window, f"{path.name}: {message}", hint)
+        dialog.accepted.connect(lambda: self.open(path, replace(hints, **{hint: dialog.answer()})))
+        dialog.open()
+
+    def _not_opened(self, path: Path, message: str) -> None:
+        self._window.status.clearMessage()
+        tell(self._window, f"{path.name}: {message}")

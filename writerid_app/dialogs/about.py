@@ -1,0 +1,35 @@
+"""What the window's words and pictures mean."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from writerid_app.views.parts import button, column, row
+
+TERMS = {
+    "The verdict": "A name is given only when the evidence outweighs every other writer and the "
+    "chance of a stranger. Decide ▸ Strictness sets how often a stranger may be named.",
+    "Real and imaginary strokes": "Blue is the pen on the tablet. Dashed red is its way through "
+    "the air from one stroke to the next.",
+    "RHS": "A random hybrid stroke: a short stretch of the pen's path, of both kinds of stroke. "
+    "The BiLSTM reads these, and so judges movement.",
+    "Patch": "A small piece of the picture of a line. The CNN reads these, and so judges shape.",
+    "Posterior": "How one RHS or patch shares its belief among the writers. One alone is often "
+    "wrong; the average of many seldom is.",
+    "Most telling": "The stretches with the highest posterior for one writer. Compare each with "
+    "that writer's enrolled writing beside it.",
+}
+CREDIT = (
+    "After Zhang, Xie, Liu and Bengio, “End-to-End Online Writer Identification With Recurrent "
+    "Neural Network” (2017), and Xing and Qiao, “DeepWriter” (2016). "
+    "Handwriting never leaves this computer."
+)
+
+
+def show_about(parent: QWidget) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Reading the window")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    terms = "".join(f"<p><b>{term}</b><br>{meaning}</p>" for term, meaning in TERMS.items())
+    text = QLabel(f"{terms}<p><i>{CREDIT}</i></p>", wordWrap=True, minimumWidth=540)
+    column(text, row(None, button("Close", dialog.accept)), on=dialog, margin=20)
+    dialog.open()

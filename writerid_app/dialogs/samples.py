@@ -1,0 +1,112 @@
+"""One writer's enrolled samples, to look through, open and delete."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QListWidget
+
+from core.engine import Engine
+from core.gallery.entries import SampleEntry, WriterEntry
+from core.sample import Sample
+from writerid_app.text import confirm, counted, isolated, plain_label, tell
+from writerid_app.views.parts import Card, button, column, row, yielding
+from writerid_app.views.pictures import paint_sample
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+
+class Preview(Card):
+    sample: Sample | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.sample is not None:
+            with QPainter(self) as painter:
+                paint_sample(painter, self.sample, QRectF(self.rect()).adjusted(12, 12, -12, -12))
+
+
+class SamplesDialog(QDialog):
+    def __init__(self, window: "MainWindow", writer: WriterEntry) -> None:
+        super().__init__(window)
+        self._window, self._writer = window, writer
+        self.setWindowTitle("Samples")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(860, 440)
+        self.heading = yielding(plain_label(role="title"))
+        self.list = QListWidget(uniformItemSizes=True, spacing=2)
+        self.list.setFixedWidth(230)
+        self.list.currentRowChanged.connect(self._fetch)
+        self.preview = Preview()
+        self.about = yielding(plain_label(role="hint", wrap=True))
+        self.open_button = button("Open in the window", self._open)
+        self.delete_button = button("Delete this sample…", self._delete)
+        self.add_button = button("Add writing…", lambda: window.enrol(name=self._writer.name))
+        close = button("Close", self.reject)
+        column(
+            self.heading,
+            (row(self.list, (column((self.preview, 1), self.about), 1)), 1),
+            row(self.add_button, self.delete_button, None, self.open_button, close),
+            on=self,
+            margin=16,
+        ).setSpacing(10)
+        window.session.gallery.changed.connect(self._follow)
+        self._follow()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._window.link.cancel_all("sample")
+
+    def _follow(self) -> None:
+        found = [w for w in self._window.session.gallery.writers if w.id == self._writer.id]
+        if not found:
+            self.reject()
+            return
+        self._writer, current = found[0], max(self.list.currentRow(), 0)
+        samples = self._writer.samples
+        self.heading.setText(f"{isolated(self._writer.name)}, {counted(len(samples), 'sample')}")
+        self.list.clear()
+        self.list.addItems([_title(number, each) for number, each in enumerate(samples, 1)])
+        self.list.setCurrentRow(min(current, len(samples) - 1))
+
+    def _fetch(self, position: int) -> None:
+        link = self._window.link
+        link.cancel_all("sample")
+        self._show(None)
+        if position >= 0:
+            entry = self._writer.samples[position]
+            known = {k: v for k, v in vars(entry.provenance).items() if v}
+            told = (f"{k.title()}: {known[k]}" for k in ("prompt", "device", "file") if k in known)
+            self.about.setText("\n".join(told))
+            failed = self.about.setText
+            link.request(
+                Engine.sample, entry.id, key="sample", on_result=self._show, on_error=failed
+            )
+
+    def _show(self, sample: Sample | None) -> None:
+        self.preview.sample = sample
+        self.preview.update()
+        self.open_button.setEnabled(sample is not None)
+
+    def _open(self) -> None:
+        if self.preview.sample is not None:
+            self._window.desk.open(self.preview.sample)
+            self.accept()
+
+    def _delete(self) -> None:
+        writer, window = self._writer, self._window
+        entry = writer.samples[self.list.currentRow()]
+        last = " It is their only one, so they are removed too." * (len(writer.samples) == 1)
+        question = f"Delete this sample of {isolated(writer.name)}?{last} This cannot be undone."
+        if confirm(window, question, action="Delete"):
+            window.link.request(
+                Engine.remove_sample,
+                entry.id,
+                on_result=lambda _: window.session.gallery.refresh(),
+                on_error=partial(tell, window),
+            )
+
+
+def _title(number: int, entry: SampleEntry) -> str:
+    return f"{number}.  {entry.medium.title()}, {entry.provenance.date[:16].replace('T', ' ')}"

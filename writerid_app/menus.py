@@ -1,0 +1,222 @@
+"""The menus, and which of their actions apply at the moment."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
+from writerid_app import theme
+from writerid_app.cli.parameters import default_gallery
+from writerid_app.dialogs import choose
+from writerid_app.dialogs.about import show_about
+from writerid_app.settings import recent_galleries, settings
+from writerid_app.text import as_caption
+from writerid_app.tools import TOOLS
+from writerid_app.views.analysis import PANES
+from writerid_app.views.plots import Plot
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+Act = Callable[[], object]
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._conditions: list[tuple[QAction, Act]] = []
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Gallery", self._gallery),
+            ("&View", self._view),
+            ("&Decide", self._decide),
+            ("&Tools", self._tools),
+            ("&Help", self._help),
+        ):
+            fill(menu := QMenu(title, window))
+            window.menuBar().addMenu(menu)
+        for signal in (
+            self._session.judged,
+            self._session.gallery.changed,
+            window.desk.swapped,
+            window.canvas.stroke_finished,
+            window.writers_view.list.itemSelectionChanged,
+        ):
+            signal.connect(self._enable)
+        self._enable()
+
+    def _file(self, menu: QMenu) -> None:
+        window, files, desk = self._window, self._window.files, self._window.desk
+
+        def inked() -> bool:
+            return len(window.canvas.page) > 0
+
+        self.open = self._add(menu, "&Open ink or a scan…", files.choose_and_open, "Ctrl+O")
+        self.open.setIconText("Open…")
+        self._add(menu, "&Save the ink…", files.save_ink, "Ctrl+S", when=inked)
+        self.replay = self._add(menu, "&Replay", desk.replay, "Ctrl+P", when=inked)
+        menu.addSeparator()
+        shown = "Export the &writing as a picture…"
+        self._add(menu, shown, desk.export, "Ctrl+Shift+E", when=lambda: inked() or desk.scanning)
+        self._filled_on_use(menu, "Export a &plot", self._plots)
+        whole = partial(getattr, self._session.inquiry, "whole")
+        self._add(menu, "Export the posteriors as &CSV…", files.export_posteriors, when=whole)
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        self.undo = self._add(menu, "&Undo", self._window.desk.undo, "Ctrl+Z")
+        self.next_person = self._add(menu, "&Next person", self._window.next_person, "Esc")
+        self._add(menu, "&Resample", self._session.resample, "Ctrl+R")
+
+    def _gallery(self, menu: QMenu) -> None:
+        window, writers, view = self._window, self._window.writers, self._window.writers_view
+        gallery = self._session.gallery
+
+        def one() -> bool:
+            return len(view.chosen()) == 1
+
+        self._add(menu, "&Enrol a writer…", window.enrol, "Ctrl+E")
+        self._add(menu, "&Find a writer", window.find_writer, "Ctrl+F")
+        menu.addSeparator()
+        export_chosen = partial(writers.export, everyone=False)
+        on_chosen = [
+            self._add(menu, "Browse &samples…", writers.browse, "Ctrl+B", when=one),
+            self._add(menu, "&Add writing…", writers.add_writing, when=one),
+            self._add(menu, "Re&name…", writers.rename, "F2", when=one),
+            self._add(
+                menu, "&Merge into…", writers.merge, when=lambda: one() and gallery.writers[1:]
+            ),
+            self._add(menu, "Export the &chosen writers…", export_chosen, when=view.chosen),
+            self._add(menu, "&Remove…", writers.remove, "Del", when=view.chosen),
+        ]
+        view.offer(on_chosen)
+        menu.addSeparator()
+        self._add(menu, "Ne&w gallery…", writers.new_gallery, "Ctrl+Shift+N")
+        self._add(menu, "&Open a gallery…", writers.choose_gallery, "Ctrl+Shift+O")
+        self._filled_on_use(menu, "Recen&t galleries", self._recent)
+        self._add(menu, "&Import writers…", writers.import_)
+        export_all = partial(writers.export, everyone=True)
+        self._add(menu, "E&xport the gallery…", export_all, when=lambda: gallery.writers)
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        for tab, (_, title, _) in enumerate(PANES.values()):
+            self._add(menu, title, partial(window.show_pane, tab), f"Ctrl+{tab + 1}")
+        menu.addSeparator()
+        self.imaginary = _switch(
+            menu, "&Imaginary strokes", "imaginary", "Ctrl+I", window.show_imaginary
+        )
+        self.imaginary.setToolTip(
+            "Show the pen's way through the air in red, and real strokes in blue"
+        )
+        self.analysis = _switch(menu, "&Analysis", "analysis", "F9", window.show_analysis)
+        self.analysis.setToolTip("Hide or show everything but the canvas and the verdict (F9)")
+        self._add(menu, "&Full screen", window.toggle_full_screen, "F11")
+        menu.addSeparator()
+        for choice in theme.CHOICES:
+            action = self._add(menu, f"{choice.title()} theme", partial(window.set_theme, choice))
+            _tick(action, choice == settings().value("theme", "system"), among=menu)
+
+    def _decide(self, menu: QMenu) -> None:
+        self._filled_on_use(menu, "&Strictness", self._strictness)
+        self._filled_on_use(menu, "&Models", self._models)
+
+    def _tools(self, menu: QMenu) -> None:
+        for text, shortcut, place in TOOLS:
+            self._add(menu, text, partial(self._window.open_tool, place), shortcut)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Reading the window", partial(show_about, self._window), "F1")
+
+    def _plots(self, menu: QMenu) -> None:
+        for plot in self._window.findChildren(Plot):
+            if plot.isVisible():
+                self._add(menu, as_caption(plot.heading) + "…", plot.export)
+        if menu.isEmpty():
+            menu.addAction("No plot is showing").setEnabled(False)
+
+    def _recent(self, menu: QMenu) -> None:
+        current = self._window.link.gallery.absolute()
+        for folder in dict.fromkeys([*recent_galleries(), default_gallery()]):
+            text = "Default gallery" if folder == default_gallery() else as_caption(str(folder))
+            action = self._add(menu, text, partial(self._window.writers.open_gallery, folder))
+            _tick(action, folder == current, among=menu)
+
+    def _strictness(self, menu: QMenu) -> None:
+        current = self._window.link.options.false_naming_rate
+        for rate in sorted({*FALSE_NAMING_RATES, current}):
+            text = f"Name at most 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
+            text += ", the default" * (rate == DEFAULT_FALSE_NAMING_RATE)
+            action = self._add(menu, text, partial(self._session.configure, false_naming_rate=rate))
+            _tick(action, rate == current, among=menu)
+
+    def _models(self, menu: QMenu) -> None:
+        models = self._window.link.options.models
+
+        def use(chosen: tuple[Path, ...]) -> None:
+            self._session.configure(models=chosen)
+
+        def add() -> None:
+            if path := choose.file_to_open(self._window, "Use a model", "Models (*.safetensors)"):
+                use((*(each for each in models if each != path), path))
+
+        _tick(self._add(menu, "The &shipped models", partial(use, ())), not models)
+        for model in models:
+            others = tuple(each for each in models if each != model)
+            _tick(self._add(menu, as_caption(model.name), partial(use, others)), True)
+        menu.addSeparator()
+        self._add(menu, "&Use a trained model…", add)
+
+    def _add(
+        self, menu: QMenu, text: str, act: Act, shortcut: str = "", *, when: Act | None = None
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(shortcut))
+        action.triggered.connect(lambda: act())
+        if shortcut:
+            action.setToolTip(f"{action.iconText()} ({shortcut})")
+        if when:
+            self._conditions.append((action, when))
+        return action
+
+    def _filled_on_use(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
+        def refill() -> None:
+            menu.clear()
+            fill(menu)
+
+        menu = QMenu(title, parent)
+        menu.aboutToShow.connect(refill)
+        parent.addMenu(menu)
+
+    def _enable(self) -> None:
+        for action, applies in self._conditions:
+            action.setEnabled(bool(applies()))
+
+
+def _tick(action: QAction, ticked: bool, *, among: QMenu | None = None) -> None:
+    """`among` makes it one of that menu's alternatives."""
+    action.setCheckable(True)
+    action.setChecked(ticked)
+    if among:
+        (among.findChild(QActionGroup) or QActionGroup(among)).addAction(action)
+
+
+def _switch(
+    menu: QMenu, text: str, key: str, shortcut: str, act: Callable[[bool], None]
+) -> QAction:
+    """An action that is on at first, and is remembered under `key`."""
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(shortcut))
+    _tick(action, bool(settings().value(key, True, type=bool)))
+    action.toggled.connect(act)
+    action.toggled.connect(lambda on: settings().setValue(key, on))
+    act(action.isChecked())
+    return action

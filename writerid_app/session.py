@@ -1,0 +1,234 @@
+"""Keeps the examination in step with the writing, the gallery and the user's choices."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.engine import Engine
+from core.identity.evidence import Examination
+from core.identity.verdict import Verdict
+from core.ink.ink import Ink
+from core.options import Options
+from core.sample import Sample
+from writerid_app import jobs
+from writerid_app.gallery_watch import GalleryWatch
+from writerid_app.link import EngineLink
+from writerid_app.state.inquiry import Inquiry
+from writerid_app.state.steady import HOLD_S, SteadyVerdict
+
+ASKING_MS = 120  # between questions while the pen moves
+LIGHTING_MS = 90  # for which a newly sampled window is lit
+
+
+class Session(QObject):
+    """The views read `inquiry`, `verdict` and `gallery`, and redraw on these signals."""
+
+    judged = Signal()  # the verdict, or why there is none
+    arranged = Signal()  # the windows on show
+    marked = Signal()  # which of them are pointed at, selected or lit
+    configured = Signal()  # the link's options, or the device
+    progressed = Signal(object)  # a Progress, or None once the work is over
+    notice = Signal(str)
+
+    def __init__(self, link: EngineLink, sample: Callable[[], Sample], parent: QObject) -> None:
+        super().__init__(parent)
+        self.link, self._sample = link, sample
+        self.gallery = GalleryWatch(link, self)
+        self.inquiry = Inquiry()
+        self.device = ""  # empty until the engine is ready
+        self.problem = ""  # why the writing could not be examined
+        self.waiting = False  # for an answer about the writing as it is now
+        self.aligned = False  # whether the windows on show index the writing as it is now
+        self._steady = SteadyVerdict()
+        self._working_options: Options | None = None
+        self._questions = 0
+        self._asking = self._timer(ASKING_MS, self._ask)
+        self._resting = self._timer(round(1000 * HOLD_S), self._rest)
+        self._lighting = self._timer(LIGHTING_MS, self._light)
+        self.gallery.changed.connect(self._gallery_changed)
+        self.gallery.notice.connect(self.notice)
+        link.notice.connect(self.notice)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self._steady.shown
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is shown is the engine's last word on the writing."""
+        return not self.waiting and self._steady.shown is self._steady.latest
+
+    @property
+    def resting(self) -> bool:
+        """Whether the writing has stopped."""
+        return not self._resting.isActive()
+
+    def writing_changed(self, *, edited: bool = False) -> None:
+        """`edited` says that points were taken away, not just added."""
+        if edited:
+            self.link.cancel_all("examine")
+            self.aligned = False
+        self.waiting = True
+        self._resting.start()
+        if not self._asking.isActive():
+            self._asking.start()
+
+    def start_afresh(self) -> None:
+        """The writing is another piece altogether, so nothing on show applies to it."""
+        self._forget()
+        self._ask()
+
+    def look(self, **choices: Any) -> None:
+        """Set fields of the inquiry that choose what is shown."""
+        vars(self.inquiry).update(choices)
+        if "seed" in choices:
+            self.inquiry.selected = None
+        if choices.keys() & {"focus", "count", "seed"}:
+            self._ask()
+        self._arrange()
+
+    def resample(self) -> None:
+        self.look(seed=self.inquiry.seed + 1)
+
+    def point(self, position: int | None) -> None:
+        if position != self.inquiry.pointed:
+            self.inquiry.pointed = position
+            self.marked.emit()
+
+    def select(self, position: int | None) -> None:
+        self.inquiry.selected = None if position == self.inquiry.selected else position
+        self.marked.emit()
+
+    def configure(self, **changes: Any) -> None:
+        """Change the engine's options. Those that it cannot work with are taken back."""
+        self.link.options = replace(self.link.options, **changes)
+        self.configured.emit()
+        self._prepare()
+        self._ask()
+
+    def open_gallery(self, folder: Path) -> None:
+        self.link.gallery = folder
+        self._forget()
+        self.gallery.refresh()
+        self._ask()
+
+    def close(self) -> None:
+        self.gallery.close()
+        for timer in (self._asking, self._resting, self._lighting):
+            timer.stop()
+        for key in ("prepare", "examine", "map", "similar", "open"):
+            self.link.cancel_all(key)
+
+    def _timer(self, interval_ms: int, slot: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=interval_ms)
+        timer.timeout.connect(slot)
+        return timer
+
+    def _gallery_changed(self) -> None:
+        names = set(self.gallery.names)
+        if self.inquiry.focus not in names:
+            self.inquiry.focus = None
+        if self.verdict and not names.issuperset(c.writer for c in self.verdict.candidates):
+            self._forget()
+        self._prepare()
+        self._ask()
+
+    def _prepare(self) -> None:
+        self.link.request(
+            jobs.prepare,
+            key="prepare",
+            on_result=partial(self._prepared, self.link.options),
+            on_error=self._not_prepared,
+            on_progress=self.progressed.emit,
+        )
+
+    def _prepared(self, options: Options, device: str) -> None:
+        self.device, self._working_options = device, options
+        self.progressed.emit(None)
+        self.configured.emit()
+
+    def _not_prepared(self, message: str) -> None:
+        self.progressed.emit(None)
+        self.notice.emit(message)
+        if self._working_options and self._working_options != self.link.options:
+            self.link.cancel_all("examine")
+            self.configure(**vars(self._working_options))
+
+    def _ask(self) -> None:
+        self._asking.stop()
+        sample, inquiry = self._sample(), self.inquiry
+        if isinstance(sample, Ink) and not sample.stroke_count:
+            self._forget()
+            return
+        self.waiting = True
+        self._questions += 1
+        self.link.request(
+            Engine.examine,
+            sample,
+            count=inquiry.count,
+            seed=inquiry.seed,
+            focus=inquiry.focus,
+            key="examine",
+            on_result=partial(self._examined, self._questions, sample),
+            on_error=partial(self._not_examined, self._questions),
+            on_progress=self.progressed.emit,
+        )
+        if self.verdict is None:
+            self.judged.emit()
+
+    def _answered(self, question: int) -> None:
+        self.waiting = question != self._questions or self._asking.isActive()
+        self.progressed.emit(None)
+
+    def _examined(self, question: int, sample: Sample, examination: Examination) -> None:
+        self._answered(question)
+        self.problem, self.aligned = "", True
+        self.inquiry.sample, self.inquiry.examination = sample, examination
+        self._steady.offer(examination.verdict, now_s=time.monotonic())
+        if not self.waiting and self.resting:
+            self._steady.rest()
+        self._publish()
+
+    def _not_examined(self, question: int, message: str) -> None:
+        self._answered(question)
+        self._show_nothing(message)
+
+    def _rest(self) -> None:
+        if not self.waiting and not self.settled:
+            self._steady.rest()
+            self._publish()
+
+    def _forget(self) -> None:
+        self.link.cancel_all("examine")
+        self._resting.stop()
+        self.waiting = False
+        self.progressed.emit(None)
+        self._show_nothing("")
+
+    def _show_nothing(self, problem: str) -> None:
+        self.problem, self._steady = problem, SteadyVerdict()
+        self.inquiry.sample = self.inquiry.examination = None
+        self._publish()
+
+    def _publish(self) -> None:
+        self.judged.emit()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        candidates = self.verdict.candidates if self.verdict else ()
+        self.inquiry.arrange(candidates[0].writer if candidates else None)
+        self.inquiry.light_next()
+        self.arranged.emit()
+        if self.inquiry.lit:
+            self._lighting.start()
+
+    def _light(self) -> None:
+        self.inquiry.light_next()
+        self.marked.emit()
+        if self.inquiry.lit:
+            self._lighting.start()

@@ -1,0 +1,38 @@
+"""A verdict in the words of the window."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.identity.verdict import Verdict
+from core.wording import counted
+
+
+@dataclass(frozen=True)
+class Announcement:
+    headline: str
+    detail: str
+    tone: Literal["accent", "stranger", "muted"] = "muted"  # a colour of the theme
+
+
+def announce(verdict: Verdict, *, growing: bool) -> Announcement:
+    """`growing` says whether more can be written, as on the canvas and not on a scan."""
+    if verdict.several_hands:
+        detail = verdict.reason or "More than one person wrote this, so nobody is named."
+        return Announcement("Several writers", detail, "stranger")
+    if verdict.writer is not None:
+        detail = f"Identified from about {counted(max(round(verdict.words), 1), 'word')}."
+        return Announcement(verdict.writer, detail, "accent")
+    if verdict.decision == "unknown":
+        detail = verdict.reason or "This hand matches nobody in the gallery."
+        return Announcement("Not enrolled", detail, "stranger")
+    return Announcement("Keep writing" if growing else "Cannot tell", verdict.reason)
+
+
+def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcement:
+    if problem:
+        return Announcement("Cannot read this", problem, "stranger")
+    if not enrolled:
+        return Announcement("Nobody enrolled yet", "Enrol a writer or two, then write here.")
+    if waiting:
+        return Announcement("Reading…", "")
+    return Announcement("Who is writing?", "Write a few words, or drop in an ink file or a scan.")

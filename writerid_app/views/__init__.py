@@ -1,0 +1,1 @@
+"""The panes of the main window. They draw the state and pass on what the user does."""

@@ -1,0 +1,101 @@
+"""The analysis panes, under tabs. A pane is built when it first has something to show."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QStackedLayout, QTabBar
+
+from writerid_app.session import Session
+from writerid_app.state.inquiry import Pane
+from writerid_app.views.map import MapPane
+from writerid_app.views.parts import Card, column, empty_state, row
+from writerid_app.views.sampling import SamplingPane
+from writerid_app.views.telling import TellingPane
+
+AnyPane = SamplingPane | TellingPane | MapPane
+# name: (class, tab, what it says while it has nothing to show)
+PANES: dict[Pane, tuple[type[AnyPane], str, str]] = {
+    "sampling": (
+        SamplingPane,
+        "Sampling",
+        "As someone writes, short stretches of the pen's path are sampled at random.\n"
+        "Each appears here, with a histogram of whose hand it resembles.",
+    ),
+    "telling": (
+        TellingPane,
+        "Most telling",
+        "The strokes that give a writer away appear here, each in its own colour,\n"
+        "beside the most similar stretches of that writer's enrolled writing.",
+    ),
+    "map": (MapPane, "Map", "Once writers are enrolled, this shows whose hands are alike."),
+}
+
+
+class AnalysisView(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.panes: dict[Pane, AnyPane] = {}
+        self.setMinimumHeight(270)
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
+        for _, title, _ in PANES.values():
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(lambda tab: session.look(pane=list(PANES)[tab]))
+        self.runner = QComboBox(toolTip="Which runner's evidence to show")
+        self.runner.addItem("RHSs", "bilstm")
+        self.runner.addItem("Patches", "cnn")
+        self.runner.activated.connect(lambda: session.look(runner=self.runner.currentData()))
+        self.writer = QComboBox(toolTip="Whose evidence to show", maxVisibleItems=16)
+        self.writer.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.writer.setMinimumContentsLength(16)
+        self.writer.setStyleSheet(
+            "combobox-popup: 0"
+        )  # a list that scrolls, not a screen-high menu
+        self.writer.activated.connect(lambda: session.look(focus=self.writer.currentData()))
+        self.empty = empty_state()
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.empty)
+        header = row(self.tabs, None, self.runner, self.writer)
+        column(header, (self._pages, 1), on=self).setContentsMargins(10, 4, 10, 8)
+        session.gallery.changed.connect(self._list_writers)
+        session.arranged.connect(self._arrange)
+        session.marked.connect(self._mark)
+        self._list_writers()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._arrange)
+
+    def _list_writers(self) -> None:
+        self.writer.clear()
+        self.writer.addItem("Leading candidate", None)
+        for name in self._session.gallery.names:
+            self.writer.addItem(name, name)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        inquiry, enrolled = self._session.inquiry, bool(self._session.gallery.writers)
+        kind, _, promise = PANES[inquiry.pane]
+        ready = {
+            "sampling": bool(inquiry.exhibit),
+            "telling": bool(inquiry.whole),  # its threshold may leave none, and must stay in reach
+            "map": enrolled,
+        }[inquiry.pane]
+        runners = inquiry.examination.evidence if inquiry.examination else {}
+        self.runner.setVisible(len(runners) > 1 and inquiry.pane != "map")
+        self.writer.setVisible(enrolled and inquiry.pane != "map")
+        self.writer.setCurrentIndex(self.writer.findData(inquiry.focus) if inquiry.focus else 0)
+        self.empty.setText(promise)
+        if not (ready and self.isVisible()):
+            self._pages.setCurrentWidget(self.empty)
+            return
+        if inquiry.pane not in self.panes:
+            self.panes[inquiry.pane] = kind(self._session)
+            self._pages.addWidget(self.panes[inquiry.pane])
+        self._pages.setCurrentWidget(self.panes[inquiry.pane])
+        self.panes[inquiry.pane].arrange()
+
+    def _mark(self) -> None:
+        pane = self.panes.get(self._session.inquiry.pane)
+        if pane and pane.isVisible():
+            pane.mark()

@@ -1,0 +1,142 @@
+"""Where the writing lies: the canvas or an open scan, marked with the windows on show."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStackedWidget
+
+from core.gallery.entries import Provenance
+from core.ink.ink import Ink
+from core.sample import Sample
+from core.scan.scan import Scan
+from writerid_app import theme
+from writerid_app.capture.canvas import Canvas
+from writerid_app.session import Session
+from writerid_app.views.export import ask_to_export
+from writerid_app.views.scan_view import ScanView
+
+
+class Desk(QStackedWidget):
+    swapped = Signal()  # another piece of writing has taken the place of the last
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.canvas, self.scan_view = Canvas(), ScanView()
+        self.addWidget(self.canvas)
+        self.addWidget(self.scan_view)
+        self.file = ""  # the name of the file that is open
+        self.marking = True
+        self._mid_swap = False
+        self._edition, self._opened = self.canvas.page.edition, self.canvas.page.opened
+        self.canvas.changed.connect(self._ink_changed)
+        self.canvas.pointed.connect(self._point_at_ink)
+        self.scan_view.changed.connect(session.start_afresh)
+        self.scan_view.page.pointed.connect(lambda place: session.point(self._patch_at(place)))
+        self.scan_view.page.clicked.connect(lambda place: session.select(self._patch_at(place)))
+        self.scan_view.number.valueChanged.connect(self.mark)
+        session.arranged.connect(self.arrange)
+        session.marked.connect(self.mark)
+
+    @property
+    def scanning(self) -> bool:
+        return self.currentWidget() is self.scan_view
+
+    def sample(self) -> Sample:
+        return self.scan_view.scan() if self.scanning else self.canvas.ink()
+
+    def provenance(self) -> Provenance:
+        return replace(Provenance() if self.scanning else self.canvas.provenance(), file=self.file)
+
+    def open(self, sample: Sample, *, file: str = "") -> None:
+        """What was on the canvas comes back with Undo."""
+        with self._swapping(file, sample if isinstance(sample, Scan) else None):
+            self.canvas.set_ink(sample if isinstance(sample, Ink) else Ink.from_strokes([]))
+
+    def undo(self) -> None:
+        if not (self.scanning and self.scan_view.undo()):
+            self.canvas.undo()
+
+    def replay(self) -> None:
+        if self.canvas.replaying:
+            self.canvas.stop_replay()
+        elif len(ink := self.canvas.ink()):
+            with self._swapping(self.file):
+                self.canvas.replay(ink)
+
+    def export(self) -> None:
+        view = self.scan_view.page if self.scanning else self.canvas
+
+        def paint(painter: QPainter) -> None:
+            (self.scan_view.page.paint_page if self.scanning else self.canvas.paint_ink)(painter)
+
+        ask_to_export(self, "writing", view.size(), paint)
+
+    def arrange(self) -> None:
+        inquiry = self._session.inquiry
+        self.canvas.set_show_imaginary(inquiry.imaginary)
+        if self.scanning:
+            self.scan_view.set_heat(inquiry.whole if self.marking else None)
+        self.mark()
+
+    def mark(self) -> None:
+        exhibit = self._session.inquiry.exhibit
+        marks = self._colours() if self.marking and self._session.aligned else []
+        if self.scanning:
+            self.scan_view.set_outlines(exhibit, marks)
+        else:
+            spans = exhibit.evidence.windows.spans.tolist() if exhibit else []
+            self.canvas.set_highlights([(*spans[position], colour) for position, colour in marks])
+
+    def _colours(self) -> list[tuple[int, QColor]]:
+        """Positions in the exhibit to mark, bottom first."""
+        inquiry = self._session.inquiry
+        if inquiry.pane != "telling" or not inquiry.exhibit:
+            lit = QColor(theme.LIGHT.imaginary if self.scanning else theme.colours().lit)
+            return [(position, lit) for position in (*inquiry.lit, *inquiry.singled_out)]
+        ranks = inquiry.singled_out or range(len(inquiry.exhibit))[::-1]
+        if inquiry.pointed is None and inquiry.selected is not None:
+            ranks = [*range(len(inquiry.exhibit))[::-1], inquiry.selected]
+        return [(rank, theme.rank_colour(rank)) for rank in ranks]
+
+    @contextmanager
+    def _swapping(self, file: str, scan: Scan | None = None) -> Iterator[None]:
+        """Around the change to the canvas by which other writing takes the desk."""
+        self._mid_swap = True
+        yield
+        self._mid_swap = False
+        self._swap(file, scan)
+
+    def _swap(self, file: str, scan: Scan | None) -> None:
+        self.file = file
+        self.setCurrentWidget(self.scan_view if scan else self.canvas)
+        self._session.aligned = False
+        self.scan_view.set_scan(scan or Scan(()))
+        self._session.start_afresh()
+        self.swapped.emit()
+
+    def _ink_changed(self) -> None:
+        page = self.canvas.page
+        edited, replaced = page.edition != self._edition, page.opened is not self._opened
+        self._edition, self._opened = page.edition, page.opened
+        if self._mid_swap:
+            return
+        if replaced or self.scanning or not len(page):
+            self._swap("", None)
+        else:
+            self._session.writing_changed(edited=edited)
+
+    def _point_at_ink(self, point: int) -> None:
+        """A pen that hovers between strokes is writing, not pointing."""
+        session = self._session
+        exhibit = session.inquiry.exhibit if session.aligned and session.resting else None
+        session.point(exhibit.at_point(point) if exhibit else None)
+
+    def _patch_at(self, place: QPointF | None) -> int | None:
+        exhibit = self._session.inquiry.exhibit
+        if place is None or not exhibit:
+            return None
+        return exhibit.at_place(self.scan_view.page_index, place.x(), place.y())

@@ -1,0 +1,123 @@
+"""A map of the gallery: who is close to whom, and where the current writing falls."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtWidgets import QWidget
+
+from core.engine import Engine
+from core.identity.findings import GalleryMap
+from writerid_app import theme
+from writerid_app.session import Session
+from writerid_app.text import as_markup
+from writerid_app.views.parts import column
+from writerid_app.views.plots import Plot, pg
+
+MOST_LABELS = 24
+REACH = 14  # pixels
+REFRESH_MS = 400
+
+
+class MapPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Nearer is more alike")
+        self.found = GalleryMap((), np.empty((0, 2)), None)
+        self._leader: str | None = None
+        self.writers = pg.ScatterPlotItem(pen=None)
+        self.query = pg.ScatterPlotItem(symbol="star", size=22)
+        self.labels = [pg.TextItem(anchor=(0.5, -0.15)) for _ in range(MOST_LABELS)]
+        for item in (self.writers, *self.labels, self.query):
+            self.addItem(item, ignoreBounds=True)
+        for side in ("left", "bottom"):
+            self.plotItem.hideAxis(side)
+        self.setAspectLocked()
+        self.plotItem.setMouseEnabled(x=True, y=True)
+        self.plotItem.vb.sigTransformChanged.connect(self._label)
+        self.pointed_at.connect(self._point)
+
+    def show_map(self, found: GalleryMap, leader: str | None) -> None:
+        moved = not np.array_equal(found.places, self.found.places)
+        self.found, self._leader = found, leader
+        outside = found.query is not None and not self.viewRect().contains(*found.query)
+        if found.writers and (moved or outside):
+            places = found.places if found.query is None else np.vstack([found.places, found.query])
+            low, high = places.min(axis=0), places.max(axis=0)
+            margin = 0.12 * ((high - low).max() or 1)
+            self.setRange(QRectF(QPointF(*low - margin), QPointF(*high + margin)), padding=0)
+        self.redraw()
+
+    def writer_at(self, place: QPointF | None) -> str | None:
+        if place is None or not self.found.writers:
+            return None
+        distances = np.linalg.norm(self.found.places - place.toTuple(), axis=1)
+        near = distances.min() <= REACH * self.plotItem.vb.viewPixelSize()[0]
+        return self.found.writers[distances.argmin()] if near else None
+
+    def redraw(self) -> None:
+        colours, found = theme.colours(), self.found
+        size = 11 if len(found.writers) < 100 else 5
+        self.writers.setData(pos=found.places, size=size, brush=pg.mkBrush(colours.accent))
+        query = np.empty((0, 2)) if found.query is None else found.query[None]
+        self.query.setData(pos=query, brush=pg.mkBrush(colours.lit), pen=pg.mkPen(colours.text))
+        key = [("enrolled writers", colours.accent), ("this writing", colours.lit)]
+        self.set_title(self.heading, key[: 1 + len(query)])
+        self._label()
+
+    def _label(self) -> None:
+        """Name those who fit without overlap: the leading writer first, then those nearby."""
+        found, metrics, view = self.found, self.fontMetrics(), self.viewRect()
+        centre = view.center().toTuple() if found.query is None else found.query
+        distances = np.linalg.norm(found.places - centre, axis=1)
+        if self._leader in found.writers:
+            distances[found.writers.index(self._leader)] = -1
+        taken: list[QRectF] = []
+        for index in np.argsort(distances)[: 8 * MOST_LABELS]:
+            place = QPointF(*found.places[index])
+            name = metrics.elidedText(found.writers[index], Qt.TextElideMode.ElideRight, 150)
+            box = QRectF(0, 0, metrics.horizontalAdvance(name) + 8, metrics.height())
+            box.moveCenter(self.plotItem.vb.mapViewToScene(place))
+            if (
+                len(taken) < MOST_LABELS
+                and view.contains(place)
+                and not any(map(box.intersects, taken))
+            ):
+                label = self.labels[len(taken)]
+                label.setText(name, color=theme.colours().text)
+                label.setPos(place)
+                taken.append(box)
+        for number, label in enumerate(self.labels):
+            label.setVisible(number < len(taken))
+
+    def _point(self, place: QPointF | None) -> None:
+        writer = self.writer_at(place)
+        self.setToolTip(as_markup(writer) if writer else "")
+
+
+class MapPane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.plot = MapPlot()
+        self.plot.clicked_at.connect(self._choose)
+        self._due = QTimer(self, singleShot=True, interval=REFRESH_MS)
+        self._due.timeout.connect(self._ask)
+        column(self.plot, on=self)
+
+    def arrange(self) -> None:
+        if not self._due.isActive():
+            self._due.start(REFRESH_MS if self.plot.found.writers else 0)
+
+    def mark(self) -> None:
+        """No windows are on show here."""
+
+    def _ask(self) -> None:
+        if self.isVisible():
+            sample = self._session.inquiry.sample
+            self._session.link.request(Engine.map, sample, key="map", on_result=self._show)
+
+    def _show(self, found: GalleryMap) -> None:
+        whole = self._session.inquiry.whole
+        self.plot.show_map(found, whole.writer if whole else None)
+
+    def _choose(self, place: QPointF) -> None:
+        if writer := self.plot.writer_at(place):
+            self._session.look(focus=writer)

@@ -1,0 +1,95 @@
+"""Things the window has to say that must not stop the pen: notices, progress and status."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from core.progress import Progress
+from writerid_app.session import Session
+from writerid_app.text import plain_label
+from writerid_app.views.parts import button, row
+
+PATIENCE_MS = 400  # work that is over sooner shows no bar
+MOST_NOTICES = 3
+
+
+class NoticeBar(QFrame):
+    """The latest notices, until they are dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self._notices: list[str] = []
+        self._act: Callable[[], object] | None = None
+        self.label = plain_label(wrap=True)
+        self.offer = button("", self._accept)
+        self.dismiss_button = button("Dismiss", self.dismiss)
+        layout = row((self.label, 1), self.offer, self.dismiss_button, on=self)
+        layout.setContentsMargins(12, 4, 4, 4)
+        self.dismiss()
+
+    def say(self, notice: str, *, offer: tuple[str, Callable[[], object]] | None = None) -> None:
+        """`offer` is a button's text and what it does."""
+        self._notices = [*(n for n in self._notices if n != notice), notice][-MOST_NOTICES:]
+        self.label.setText("\n".join(self._notices))
+        if offer:
+            self.offer.setText(offer[0])
+            self.offer.show()
+            self._act = offer[1]
+        self.show()
+
+    def dismiss(self) -> None:
+        self._notices, self._act = [], None
+        self.label.clear()
+        self.offer.hide()
+        self.hide()
+
+    def _accept(self) -> None:
+        act = self._act
+        self.dismiss()
+        if act:
+            act()
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session = session
+        self.stage, self.engine = plain_label(), plain_label(role="hint")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedSize(200, 8)
+        for widget in (self.stage, self.bar, self.engine):
+            self.addPermanentWidget(widget)
+        self.setContentsMargins(8, 0, 8, 2)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self.stage.show)
+        self._patience.timeout.connect(self.bar.show)
+        session.progressed.connect(self._show_progress)
+        session.configured.connect(self._show_engine)
+        self._show_progress(None)
+        self._show_engine()
+
+    def report(self, done: str) -> None:
+        self.showMessage(done, 8000)
+
+    def _show_progress(self, progress: Progress | None) -> None:
+        if progress is None:
+            self._patience.stop()
+            self.stage.hide()
+            self.bar.hide()
+            return
+        self.stage.setText(progress.stage)
+        self.bar.setRange(0, progress.total)
+        self.bar.setValue(progress.done)
+        if self.bar.isHidden() and not self._patience.isActive():
+            self._patience.start()
+
+    def _show_engine(self) -> None:
+        options = self._session.link.options
+        parts = [
+            f"Names at most {100 * options.false_naming_rate:g}% of strangers",
+            *(model.name for model in options.models),
+            self._session.device or "Starting the engine…",
+        ]
+        self.engine.setText("   ·   ".join(parts))

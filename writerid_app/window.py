@@ -1,0 +1,202 @@
+"""The main window: it lays out the views and joins them to the session."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWidget
+
+from core.gallery.entries import Provenance
+from core.ink.ink import Ink
+from core.sample import Sample
+from writerid_app import theme
+from writerid_app.actions.files import FileActions
+from writerid_app.actions.writers import WriterActions
+from writerid_app.dialogs.pen_check import PenCheckDialog, ScreenWatch
+from writerid_app.link import EngineLink
+from writerid_app.menus import Menus
+from writerid_app.session import Session
+from writerid_app.settings import data_folder, settings
+from writerid_app.text import plain_label
+from writerid_app.views.analysis import AnalysisView
+from writerid_app.views.desk import Desk
+from writerid_app.views.messages import NoticeBar, StatusBar
+from writerid_app.views.parts import button, column, row, yielding
+from writerid_app.views.verdict import VerdictView
+from writerid_app.views.writers import WritersView
+
+if TYPE_CHECKING:
+    from writerid_app.dialogs.enrol import EnrolDialog
+
+SCREENS_CHANGED = "The screens have changed, which can stretch what the tablet writes."
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, link: EngineLink) -> None:
+        super().__init__()
+        self.link = link
+        self.session = session = Session(link, self.sample, self)
+        self.desk = Desk(session)
+        self.canvas = self.desk.canvas
+        self.writers_view = WritersView(session.gallery)
+        self.verdict_view = VerdictView(session)
+        self.analysis_view = AnalysisView(session)
+        self.notices, self.status = NoticeBar(), StatusBar(session)
+        self.banner = plain_label(role="banner", wrap=True)
+        self.file_label = yielding(plain_label(role="hint"))
+        self.next_button = button("Next person", self.next_person, role="primary", tip="Esc")
+        self.files, self.writers = FileActions(self), WriterActions(self)
+        self.menus = Menus(self)
+        self._lay_out()
+        self._connect()
+        self.set_banner("")
+        self.setAcceptDrops(True)
+        QTimer.singleShot(0, self, session.gallery.refresh)  # starts the engine, once we are up
+
+    def sample(self) -> Sample:
+        """The ink on the canvas, or the open scan."""
+        return self.desk.sample()
+
+    def next_person(self) -> None:
+        self.desk.open(Ink.from_strokes([]))
+        self.session.look(focus=None)
+        self.canvas.setFocus()
+
+    def enrol(
+        self, *, name: str = "", samples: Sequence[tuple[Sample, Provenance]] = ()
+    ) -> "EnrolDialog":
+        from writerid_app.dialogs.enrol import EnrolDialog
+
+        dialog = EnrolDialog(self.link, self, name=name, samples=samples)
+        dialog.enrolled.connect(self.session.gallery.refresh)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+        return dialog
+
+    def open_tool(self, place: str) -> QDialog:
+        """`place` is "module:Class", as in TOOLS."""
+        module, name = place.split(":")
+        dialog: QDialog = getattr(import_module(module), name)(self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.show()
+        return dialog
+
+    def keep_draft(self) -> None:
+        """Bring back the ink that was on the canvas, and keep it safe from now on."""
+        self.canvas.keep_draft(data_folder() / "canvas.draft")
+
+    def set_banner(self, text: str) -> None:
+        self.banner.setText(text)
+        self.banner.setVisible(bool(text))
+
+    def set_theme(self, choice: str) -> None:
+        settings().setValue("theme", choice)
+        theme.apply(choice)
+        self.desk.mark()
+
+    def show_imaginary(self, show: bool) -> None:
+        self.session.look(imaginary=show)
+
+    def show_analysis(self, show: bool) -> None:
+        for view in (self.writers_view, self.analysis_view):
+            if view.parent() or not show:  # without a parent it would show as a window
+                view.setVisible(show)
+        self.desk.marking = show
+        self.desk.arrange()
+
+    def show_pane(self, tab: int) -> None:
+        self.menus.analysis.setChecked(True)
+        self.analysis_view.tabs.setCurrentIndex(tab)
+
+    def find_writer(self) -> None:
+        self.menus.analysis.setChecked(True)
+        self.writers_view.search.setFocus()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths[1:]:
+            self.notices.say(f"The window shows one file at a time, so it opened {paths[0].name}.")
+        self.files.open(paths[0])
+        event.acceptProposedAction()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.session.gallery.refresh()  # a network folder tells nobody of its changes
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        remembered = settings()
+        remembered.setValue("geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            remembered.setValue(name, splitter.saveState())
+        for dialog in self.findChildren(QDialog):
+            dialog.done(0)  # not `close`, at which an enrolment would offer to discard its draft
+        self.session.close()
+
+    def _lay_out(self) -> None:
+        def tool(name: str) -> QToolButton:
+            made = QToolButton()
+            made.setDefaultAction(getattr(self.menus, name))
+            return made
+
+        tools = row(
+            self.next_button,
+            *map(tool, ("undo", "open", "replay")),
+            (self.file_label, 1),
+            *map(tool, ("imaginary", "analysis")),
+        )
+        writing = QWidget()
+        column(tools, (self.desk, 1), on=writing)
+        middle = _splitter(Qt.Orientation.Vertical, (writing, 350, 1), (self.analysis_view, 330, 1))
+        panes = (self.writers_view, 190, 0), (middle, 830, 4), (self.verdict_view, 310, 1)
+        across = _splitter(Qt.Orientation.Horizontal, *panes)
+        self._splitters = {"rows": middle, "columns": across}
+        self.setCentralWidget(QWidget())
+        layout = column(self.banner, self.notices, (across, 1), on=self.centralWidget())
+        layout.setContentsMargins(8, 8, 8, 0)
+        self.setStatusBar(self.status)
+        self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1600, 940)))
+        remembered = settings()
+        self.restoreGeometry(remembered.value("geometry", b""))  # type: ignore[arg-type]
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(remembered.value(name, b""))  # type: ignore[arg-type]
+        self.canvas.setFocus()
+
+    def _connect(self) -> None:
+        self.session.notice.connect(self.notices.say)
+        self.session.gallery.changed.connect(self._show_names)
+        self.desk.swapped.connect(self._show_names)
+        self.writers_view.enrol_requested.connect(self.enrol)
+        self.writers_view.list.itemActivated.connect(self.writers.browse)
+        self.verdict_view.add_requested.connect(lambda: self.writers.enrol_sample(new=False))
+        self.verdict_view.new_requested.connect(lambda: self.writers.enrol_sample(new=True))
+        self.screen_watch = ScreenWatch(self)
+        self.screen_watch.changed.connect(self._offer_pen_check)
+
+    def _show_names(self) -> None:
+        self.setWindowTitle(f"{self.link.gallery.name} – WriterID")
+        self.file_label.setText(self.desk.file)
+
+    def _offer_pen_check(self) -> None:
+        place = f"{PenCheckDialog.__module__}:{PenCheckDialog.__name__}"
+        self.notices.say(SCREENS_CHANGED, offer=("Check the pen…", lambda: self.open_tool(place)))
+
+
+def _splitter(orientation: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:
+    """Each pane comes with its size at first, and its share of any further room."""
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
+    for position, (pane, _, stretch) in enumerate(panes):
+        splitter.addWidget(pane)
+        splitter.setStretchFactor(position, stretch)
+    splitter.setSizes([size for _, size, _ in panes])
+    return splitter

@@ -29,6 +29,11 @@ class Windows:
         return cls(embeddings, words, spans, zeros, zeros, np.zeros((len(spans), 4, 2), np.float32))
 
     @classmethod
+    def none(cls, dimensions: int) -> "Windows":
+        embeddings = np.empty((0, dimensions), np.float32)
+        return cls.on_ink(embeddings, np.empty(0, np.float32), np.empty((0, 2), np.int64))
+
+    @classmethod
     def join(cls, parts: Sequence["Windows"]) -> "Windows":
         return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
 

@@ -1,8 +1,12 @@
 """What a gallery says about its writers, without their writing."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from core.sample import Medium
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from core.sample import Medium
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from core.ink.ink import Ink
 
 STEPS_PER_HEIGHT = 6.0  # steps for each letter height of path, on average
+STEPS_PER_WORD = 110  # in English, on average
 LONGEST_JUMP = 8.0  # letter heights; longer jumps are layout, not handwriting
 WORD_GAP = (2.0, 0.0)  # letter heights; stands in for the jump to a new line
 CLOCK_SLACK_MS = 25.0  # timestamps come in batches, so only a longer gap is a real one

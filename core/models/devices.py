@@ -1,7 +1,9 @@
 """Where the networks run: a GPU when there is one and it works, else the CPU."""
 
+import copy
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -27,7 +29,8 @@ class Compute:
     def __init__(self, device: str = "auto") -> None:
         self.device = choose_device(device)
         self.notices: list[str] = []
-        self._loaded: set[nn.Module] = set()
+        # The originals stay on the CPU, since nothing can be read back from a GPU that has failed.
+        self._copies: WeakKeyDictionary[nn.Module, nn.Module] = WeakKeyDictionary()
 
     def describe(self) -> str:
         if self.device.type == "cuda" and torch.cuda.is_available():
@@ -43,6 +46,20 @@ class Compute:
                     block[index], block[index + 1] = fuse_conv_bn_eval(layer, after), nn.Identity()
         return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def run(self, network: nn.Module, batch: NDArray[Any]) -> NDArray[np.float32]:
+    def run(self, network: nn.Module, *inputs: NDArray[Any]) -> NDArray[np.float32]:
+        if self.device.type != "cpu":
+            try:
+                if network not in self._copies:
+                    self._copies[network] = copy.deepcopy(network).to(self.device)
+                return self._forward(self._copies[network], *inputs)
+            except (RuntimeError, AssertionError) as error:  # a CPU build of torch asserts
+                cause = str(error).partition("\n")[0]
+                self.notices.append(f"The GPU failed, so work goes on on the CPU. ({cause})")
+                self.device = torch.device("cpu")
+                self._copies.clear()
+        return self._forward(network, *inputs)
+
+    def _forward(self, network: nn.Module, *inputs: NDArray[Any]) -> NDArray[np.float32]:
         with torch.inference_mode():
-            return network(torch.from_numpy(batch)).float().numpy()
+            output = network(*(torch.from_numpy(array).to(self.device) for array in inputs))
+            return np.asarray(output.float().cpu().numpy())

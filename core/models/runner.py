@@ -36,14 +36,9 @@ class Runner(ABC):
     def embed(self, sample: Sample) -> Windows:
         """Evenly spaced windows over the whole sample; none if ink is too short for one."""
 
-    def embed_random(self, sample: Sample, even: Windows, count: int, seed: int) -> Windows:
-        """Up to `count` random windows. Unless a runner has better, they are among `even`."""
-        return even[lowest_draws(len(even), count, seed)]
-
-
-def lowest_draws(places: int, count: int, seed: int) -> NDArray[np.int64]:
-    """`count` random places in order. Most of them stay chosen as more places are added."""
-    return np.sort(np.argsort(np.random.default_rng(seed).random(places))[:count])
+    def embed_at(self, sample: Sample, even: Windows, shares: NDArray[np.float64]) -> Windows:
+        """Windows at rising `shares` (0 to 1) of the way through. By default they are of `even`."""
+        return even[np.unique((shares * len(even)).astype(np.int64))]
 
 
 def model_of(

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 
 from core.ink.ink import Ink
-from core.sample import Sample
+from core.sample import Medium, Sample
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Item:
     page: str
     source: str  # the collection or device; writers are compared within one
     load: Callable[[], Sample]
+    medium: Medium = "ink"
 
 
 def read_packed(path: Path) -> list[Item]:

@@ -1,0 +1,112 @@
+"""Turns the head's scores into likelihood ratios: each writer against "nobody enrolled".
+
+No fixed threshold on a score holds across tablets and scripts. A small network therefore reads the
+best score beside its circumstances, and says how far to trust it.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import ModelError
+from core.identity.head import Head
+from core.identity.space import Floats, Space, Summaries, unit
+from core.models.files import Model
+from core.sample import Medium
+
+SLOPE = 30.0  # log ratio for each unit of cosine, before the network's correction
+RIVALS = 5
+
+
+def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
+    """(queries, features) on which trust in each query's best candidate depends."""
+    best = scores.argmax(axis=1)
+    each = np.arange(len(queries))
+    writer = head.writers[best]
+    rival_count = min(RIVALS, len(head) - 1)
+    # The runners-up show how alike different people look here, with this script on this device.
+    rivals = np.argpartition(-scores, np.arange(rival_count + 1), axis=1)[:, 1 : rival_count + 1]
+    rival_means = unit(head.writers.means[rivals])
+    query_means, writer_means = unit(queries.means), unit(writer.means)
+
+    def over_rivals(values: Floats) -> list[Floats]:
+        if not rival_count:
+            return [np.zeros(len(values), np.float32)] * 2
+        return [values.max(axis=1), values.mean(axis=1)]
+
+    distance = np.square(queries.means - writer.means).mean(axis=1)
+    chance = (writer.spread + 0.05) * (1 / (queries.words + 1) + 1 / (writer.words + 1))
+    features = [
+        scores[each, best],
+        (query_means * writer_means).sum(axis=1),
+        np.log(distance + 0.01),
+        np.log(distance / chance + 0.1),
+        1 / np.sqrt(queries.words + 0.5),
+        1 / np.sqrt(writer.words + 0.5),
+        np.log(writer.spread + 0.05),
+        queries.familiarity,
+        writer.familiarity,
+        np.full(len(queries), len(head) ** -0.5),
+        np.full(len(queries), len(head) == 1),
+        *over_rivals(np.take_along_axis(scores, rivals, axis=1)),
+        *over_rivals(np.einsum("qd,qrd->qr", query_means, rival_means)),
+        *over_rivals(np.einsum("qd,qrd->qr", writer_means, rival_means)),
+    ]
+    return np.column_stack(features).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Trust:
+    """One hidden layer beside a linear path. Inputs are held to the range that it was fitted on."""
+
+    limits: Floats  # (2, features)
+    hidden: Floats  # (features + 1, units), the last row being the bias
+    output: Floats  # (units + features + 1, 2)
+
+    def __call__(self, features: Floats) -> tuple[Floats, Floats]:
+        """The log ratio summed over all writers, and the slope by which scores share it out."""
+        inputs = standardised(features, self.limits)
+        both = np.column_stack([np.tanh(inputs @ self.hidden), inputs]) @ self.output
+        return both[:, 0], SLOPE * np.exp(both[:, 1])
+
+
+def standardised(features: Floats, limits: Floats) -> Floats:
+    """Features from -2 to 2, and a last column of ones."""
+    shares = np.clip((features - limits[0]) / (limits[1] - limits[0] + 1e-6), 0, 1)
+    return np.column_stack([4 * shares - 2, np.ones(len(features), np.float32)])
+
+
+def log_ratios(scores: Floats, total: Floats, slope: Floats) -> Floats:
+    """(queries, writers) natural logs, whose exponentials add up to that of `total`."""
+    among = slope[:, None] * (scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(among + (total - np.log(np.exp(among).sum(axis=1)))[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """All that was fitted for one model in one medium."""
+
+    space: Space
+    trust: Trust
+    stranger_odds: Floats  # the log odds that strangers reach, at each of judge.RATES
+
+    def weigh(self, head: Head, queries: Summaries) -> Floats:
+        """(queries, writers) log likelihood ratios."""
+        scores = head.scores(queries.means)
+        return log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
+
+    def to_arrays(self, medium: Medium) -> dict[str, NDArray[Any]]:
+        arrays = vars(self.space) | vars(self.trust) | {"stranger_odds": self.stranger_odds}
+        return {f"{medium}/{name}": array for name, array in arrays.items()}
+
+    @classmethod
+    def of(cls, model: Model, medium: Medium) -> "Calibration":
+        def part(kind: Any) -> Any:
+            return kind(*(model.calibration[f"{medium}/{field.name}"] for field in fields(kind)))
+
+        try:
+            return cls(part(Space), part(Trust), model.calibration[f"{medium}/stranger_odds"])
+        except KeyError as error:
+            raise ModelError(f"This model was not calibrated for {medium} samples.") from error

@@ -1,0 +1,69 @@
+"""The space in which writing is compared, and what stands for a stretch of writing in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.windows import Windows
+
+Floats = NDArray[np.float32]
+WINDOW_WORDS = 0.9  # about what one window holds, taken by itself
+COHORT_NEIGHBOURS = 5
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12))
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    """Stretches of writing, each pooled over its windows."""
+
+    means: Floats  # (stretches, dimensions)
+    words: Floats  # (stretches,)
+    spread: Floats  # (stretches,) variance of the windows about the mean, for each dimension
+    familiarity: Floats  # (stretches,) cosine to the nearest of the training writers
+
+    @classmethod
+    def join(cls, parts: Sequence["Summaries"]) -> "Summaries":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: slice | NDArray[np.int64] | NDArray[np.bool_]) -> "Summaries":
+        return Summaries(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Embeddings, centred and scaled so that a typical writer varies alike in every direction."""
+
+    centre: Floats  # (embedding dimensions,)
+    projection: Floats  # (embedding dimensions, dimensions)
+    cohort: Floats  # (training writers, dimensions) unit means
+
+    def project(self, embeddings: Floats) -> Floats:
+        return np.asarray((unit(embeddings) - self.centre) @ self.projection)
+
+    def summarise(self, windows: Windows, members: NDArray[np.bool_] | None = None) -> Summaries:
+        """One summary of all the windows, or one for each row of (stretches, windows) `members`."""
+        weights = windows.words[None] if members is None else members * windows.words
+        words = weights.sum(axis=1)
+        shares = weights / np.maximum(words, 1e-6)[:, None]
+        points = self.project(windows.embeddings)
+        means = shares @ points
+        spread = shares @ np.square(points).mean(axis=1) - np.square(means).mean(axis=1)
+        return Summaries(means, words, np.maximum(spread, 0), self._familiarity(means))
+
+    def each(self, windows: Windows) -> Summaries:
+        """Every window as a stretch of its own."""
+        points = self.project(windows.embeddings)
+        words = np.full(len(points), WINDOW_WORDS, np.float32)
+        return Summaries(points, words, np.zeros_like(words), self._familiarity(points))
+
+    def _familiarity(self, means: Floats) -> Floats:
+        cosines = np.sort(unit(means) @ self.cohort.T, axis=1)
+        return np.asarray(cosines[:, -COHORT_NEIGHBOURS:].mean(axis=1))

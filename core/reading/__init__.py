@@ -1,0 +1,1 @@
+"""From a sample to its embedded windows, with no gallery involved."""

@@ -1,0 +1,1 @@
+"""Fits the calibration of a trained model on writers whom it never saw."""

@@ -1,0 +1,126 @@
+"""From a trained encoder to a model that can give verdicts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from core.errors import ModelError, SampleError
+from core.identity.calibration import Calibration
+from core.identity.panel import fusion_key
+from core.identity.space import Floats, Space, unit
+from core.models.architectures import runner_type
+from core.models.devices import Compute
+from core.models.files import Model
+from core.models.runner import Runner
+from core.progress import Listener, Progress, ignore
+from core.reading.reader import Reader
+from core.sample import Medium
+from core.training.calibration.pools import Pool, pools_of
+from core.training.calibration.trials import Trial, trials_of
+from core.training.calibration.trust import fit_fusion, fit_trust, ratios_of, stranger_odds
+from core.training.corpus import Item
+
+FEWEST_ASIDE = 3  # writers on one source
+MOST_DIMENSIONS = 256
+RIDGE = 0.1  # of the mean variance
+COHORT, COHORT_SAMPLES = 400, 3
+TRIALS_PER_WRITER, MOST_TRIALS = 20, 2500
+
+
+def calibrated(
+    model: Model,
+    trained: Sequence[Item],
+    aside: Sequence[Item],
+    *,
+    partner: Model | None = None,
+    device: str = "auto",
+    listener: Listener = ignore,
+) -> Model:
+    """`model`, calibrated for each medium that it reads and that `aside` holds.
+
+    A CNN's `partner` is the calibrated pen model with which its fusion is fitted.
+    """
+    compute = Compute(device)
+    runner = runner_type(model.architecture)(model, compute)
+    arrays: dict[str, Floats] = {}
+    ink_pools: list[Pool] = []
+    for medium in runner.media:
+        items = _in_medium(aside, medium)
+        pools = pools_of(runner, items, medium, listener)
+        if not any(len(pool.writers) >= FEWEST_ASIDE for pool in pools):
+            continue
+        space = fit_space(runner, _in_medium(trained, medium) or items, listener)
+        # Rendered ink stands in for further kinds of scan, of which there are few.
+        trials = _trials(space, pools + _weighing(ink_pools, pools, share=0.3), listener)
+        trust = fit_trust(trials)
+        ratios = ratios_of(trust, trials)
+        arrays |= Calibration(space, trust, stranger_odds(ratios, trials)).to_arrays(medium)
+        if medium == "ink":
+            ink_pools = pools
+        if medium == "ink" and partner is not None:
+            pen = runner_type(partner.architecture)(partner, compute)
+            arrays[fusion_key(partner)] = _fusion(pen, items, ratios, trials, listener)
+    if not arrays:
+        raise ModelError(
+            f"Calibration needs at least {FEWEST_ASIDE} set-aside writers, "
+            "each with two samples or more, or with several lines."
+        )
+    return replace(model, calibration=arrays)
+
+
+def fit_space(runner: Runner, items: Sequence[Item], listener: Listener) -> Space:
+    people: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        people[item.writer].append(item)
+    chosen = np.random.default_rng(0).permutation(sorted(people))[:COHORT]
+    writers = []
+    for done, name in enumerate(chosen):
+        listener(Progress("Reading the training writers", done, len(chosen)))
+        found = []
+        for item in people[name][:: -(-len(people[name]) // COHORT_SAMPLES)]:
+            with suppress(SampleError):
+                found += Reader().read(item.load(), [runner]).windows.values()
+        if sum(map(len, found)) > 1:
+            writers.append(unit(np.concatenate([windows.embeddings for windows in found])))
+    means = np.array([points.mean(axis=0) for points in writers])
+    within = sum(np.cov(points.T) for points in writers) / len(writers)
+    axes = np.linalg.eigh(within + np.cov(means.T, bias=True))[1][:, -MOST_DIMENSIONS:]
+    within = axes.T @ within @ axes
+    within += (RIDGE * np.trace(within) / len(within) + 1e-12) * np.eye(len(within))
+    projection = (axes @ np.linalg.inv(np.linalg.cholesky(within)).T).astype(np.float32)
+    centre = means.mean(axis=0)
+    return Space(centre, projection, unit((means - centre) @ projection))
+
+
+def _in_medium(items: Sequence[Item], medium: Medium) -> list[Item]:
+    return [item for item in items if item.medium == medium]
+
+
+def _weighing(extra: list[Pool], pools: list[Pool], *, share: float) -> list[Pool]:
+    """`extra`, weighted to get `share` of the trials beside `pools`."""
+    wanted = sum(pool.weight for pool in pools) * share / (1 - share)
+    return [replace(p, weight=wanted * p.weight / sum(e.weight for e in extra)) for p in extra]
+
+
+def _trials(space: Space, pools: list[Pool], listener: Listener) -> list[Trial]:
+    writers = sum(len(pool.writers) for pool in pools if pool.disguise == pools[0].disguise)
+    count = min(TRIALS_PER_WRITER * writers, MOST_TRIALS)
+    trials: list[Trial] = []
+    for trial in trials_of(space, pools, count):
+        trials.append(trial)
+        listener(Progress("Trying simulated galleries", len(trials), count))
+    return trials
+
+
+def _fusion(
+    pen: Runner, items: Sequence[Item], image: list[Floats], trials: list[Trial], listener: Listener
+) -> Floats:
+    calibration = Calibration.of(pen.model, "ink")
+    pen_trials = _trials(calibration.space, pools_of(pen, items, "ink", listener), listener)
+    ratios = ratios_of(calibration.trust, pen_trials)
+    fusion = fit_fusion(ratios, image, trials)
+    fused = [fusion[0] * a + fusion[1] * b + fusion[2] for a, b in zip(ratios, image, strict=True)]
+    return np.r_[fusion, stranger_odds(fused, pen_trials)]

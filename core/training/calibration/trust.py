@@ -1,0 +1,106 @@
+"""Fits the trust network, the runners' fusion and the thresholds to trials."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from core.identity.calibration import SLOPE, Trust, log_ratios, standardised
+from core.identity.judge import FEWEST_WORDS, RATES, log_odds, probabilities
+from core.identity.space import Floats
+from core.training.calibration.trials import Trial
+
+MEMBERS, UNITS = 4, 10  # several small networks, averaged
+STEPS, BATCH = 1500, 1024
+DECAY = 4e-4
+MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
+ABSENT = -1e3  # pads the scores of a gallery smaller than the largest
+
+
+def _padded(rows: Sequence[Floats]) -> Tensor:
+    width = max(row.shape[1] for row in rows)
+    padded = [np.pad(r, ((0, 0), (0, width - r.shape[1])), constant_values=ABSENT) for r in rows]
+    return torch.from_numpy(np.concatenate(padded))
+
+
+def _labels(trials: Sequence[Trial]) -> tuple[Tensor, Tensor]:
+    """Each query's class, with 0 for a stranger, and the log of its gallery's size."""
+    sizes = np.concatenate([np.full(len(t.truth), t.scores.shape[1], np.float32) for t in trials])
+    return torch.from_numpy(np.concatenate([t.truth for t in trials]) + 1), torch.tensor(
+        sizes
+    ).log()
+
+
+def _loss(ratios: Tensor, classes: Tensor, log_sizes: Tensor) -> Tensor:
+    """Cross-entropy of `judge.probabilities`, for (..., queries, writers) log ratios."""
+    logits = functional.pad(ratios - log_sizes[:, None], (1, 0))
+    return -logits.log_softmax(-1)[..., torch.arange(len(classes)), classes].mean()
+
+
+def fit_trust(trials: Sequence[Trial]) -> Trust:
+    features = np.concatenate([trial.features for trial in trials])
+    limits = np.quantile(features, [0.0005, 0.9995], axis=0).astype(np.float32)
+    inputs = torch.from_numpy(standardised(features, limits))
+    gaps = _padded([t.scores - t.scores.max(axis=1, keepdims=True) for t in trials])
+    classes, log_sizes = _labels(trials)
+    random = torch.Generator().manual_seed(0)
+    width = inputs.shape[1]
+    hidden = (0.2 * torch.randn(MEMBERS, width, UNITS, generator=random)).requires_grad_()
+    output = torch.zeros(MEMBERS, UNITS + width, 2, requires_grad=True)
+    optimiser = torch.optim.Adam([hidden, output])
+    for step in range(STEPS):
+        optimiser.param_groups[0]["lr"] = 0.04 * (1 - step / STEPS)
+        rows = torch.randint(len(inputs), (BATCH,), generator=random)
+        batch = inputs[rows].expand(MEMBERS, -1, -1)
+        both = torch.cat([(batch @ hidden).tanh(), batch], dim=-1) @ output
+        ratios = (SLOPE * both[..., 1:].exp() * gaps[rows]).log_softmax(-1) + both[..., :1]
+        size = (
+            hidden.square().sum()
+            + output[:, :UNITS].square().sum()
+            + 0.3 * output[:, UNITS:].square().sum()
+        )
+        optimiser.zero_grad()
+        (_loss(ratios, classes[rows], log_sizes[rows]) + DECAY * size / MEMBERS).backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+    first, second = hidden.detach().numpy(), output.detach().numpy() / MEMBERS
+    return Trust(
+        limits,
+        np.hstack(list(first)),
+        np.vstack([*second[:, :UNITS], second[:, UNITS:].sum(axis=0)]),
+    )
+
+
+def ratios_of(trust: Trust, trials: Sequence[Trial]) -> list[Floats]:
+    return [log_ratios(trial.scores, *trust(trial.features)) for trial in trials]
+
+
+def fit_fusion(pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+    """The weights of two runners' log ratios on the same trials, and a bias."""
+    both = torch.stack([_padded(pen), _padded(image)], dim=-1)
+    classes, log_sizes = _labels(trials)
+    fusion = torch.tensor([0.5, 0.5, 0.0], requires_grad=True)
+    optimiser = torch.optim.LBFGS([fusion], line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        value = _loss(both @ fusion[:2] + fusion[2], classes, log_sizes)
+        value.backward()  # type: ignore[no-untyped-call]
+        return value
+
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    return fusion.detach().numpy()
+
+
+def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+    """The log odds that strangers reach at each of RATES, in the harder pools."""
+    reached: dict[int, list[float]] = {}
+    for found, trial in zip(ratios, trials, strict=True):
+        strangers = found[(trial.truth < 0) & (trial.words >= FEWEST_WORDS)]
+        best = probabilities(strangers)[:, :-1].max(axis=1)
+        reached.setdefault(trial.pool, []).extend(log_odds(best).tolist())
+    measurable = np.maximum(RATES, MEASURABLE_RATE)
+    by_pool = [np.quantile(odds, 1 - measurable) for odds in reached.values() if odds]
+    harder = np.quantile(by_pool or [-np.log(measurable)], 0.75, axis=0)
+    return np.asarray(harder + np.log(measurable / RATES), np.float32)

@@ -1,0 +1,85 @@
+"""`writerid enroll`: add writers, or more writing to those enrolled."""
+
+from pathlib import Path
+
+import click
+
+from core.engine import Engine
+from core.errors import GalleryError
+from core.formats import Hints, find_writers, read_sample
+from core.gallery.change import Added
+from core.gallery.entries import Provenance
+from core.gallery.names import clean_name
+from core.options import Options
+from core.progress import Progress
+from core.wording import counted
+from writerid_app.cli import output
+from writerid_app.cli.batch import FILE, Batch
+from writerid_app.cli.hints import hint_options
+from writerid_app.cli.parameters import engine_options, gallery_option, json_option
+
+
+@click.command("enroll")
+@gallery_option
+@click.option("--name", help="Who wrote FILES. A name that is already enrolled gains the samples.")
+@click.option(
+    "--folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with one subfolder for each writer, named after the writer.",
+)
+@click.option("--session", default="", help="A label for the sitting, stored with each sample.")
+@json_option
+@engine_options
+@hint_options
+@click.argument("files", nargs=-1, type=FILE)
+def enroll(
+    files: tuple[Path, ...],
+    gallery: Path,
+    name: str | None,
+    folder: Path | None,
+    session: str,
+    options: Options,
+    hints: Hints,
+    as_json: bool,
+) -> None:
+    """Enrol one writer from FILES, or many from a folder. About 20 words each work well."""
+    engine, batch = Engine(gallery, options), Batch(as_json=as_json)
+    if folder is not None and name is None and not files:
+        writers = find_writers(folder)
+        if not writers:
+            raise GalleryError(f"{folder} has no subfolder with samples in it.")
+    elif folder is None and name is not None and files:
+        writers = {clean_name(name): list(batch.paths(files))}
+    else:
+        raise click.UsageError("Give either --name with files, or --folder.")
+
+    enrolled: list[Added] = []
+    with output.progress_bar() as listener:
+        for done, (writer, paths) in enumerate(writers.items()):
+            listener(Progress("Enrolling", done, len(writers)))
+            samples = []
+            for path in paths:
+                with batch.file(path):
+                    sample = read_sample(path, hints)
+                    if fault := engine.read(sample).fault:
+                        output.message(f"Warning: {path}: {fault}")
+                    samples.append((sample, Provenance(session=session, file=path.name)))
+            if samples:
+                enrolled.append(engine.enrol(writer, samples, fit=False))
+        if enrolled:
+            engine.warm_up(listener)
+    for added in enrolled:
+        _report(added, engine.advice(added.writer.name), as_json=as_json)
+    for notice in engine.take_notices():
+        output.message(notice)
+    batch.finish()
+
+
+def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:
+    name, samples = added.writer.name, len(added.writer.samples)
+    repeats = f", {added.repeated} already there" if added.repeated else ""
+    row = {"writer": name, "added": added.new, "samples": samples, "warnings": warnings}
+    sentence = f"{name}: {counted(added.new, 'sample')} added{repeats}, {samples} in all"
+    output.result(row, sentence, as_json=as_json)
+    for warning in warnings:
+        output.message(f"Warning: {name}: {warning}")

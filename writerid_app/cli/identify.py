@@ -1,0 +1,58 @@
+"""`writerid identify`: who wrote each file."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from core.engine import NO_WRITING, Engine
+from core.errors import SampleError
+from core.formats import Hints, read_sample
+from core.identity.verdict import Verdict
+from core.options import Options
+from core.wording import percent
+from writerid_app.cli import output
+from writerid_app.cli.batch import Batch, files_argument
+from writerid_app.cli.hints import hint_options
+from writerid_app.cli.parameters import engine_options, gallery_option, json_option
+
+
+@click.command("identify")
+@gallery_option
+@json_option
+@engine_options
+@hint_options
+@files_argument
+def identify(
+    files: tuple[Path, ...], gallery: Path, options: Options, hints: Hints, as_json: bool
+) -> None:
+    """Say who wrote each file, or each file in a folder."""
+    engine, batch = Engine(gallery, options), Batch(as_json=as_json)
+    for path in batch.paths(files):
+        with batch.file(path), output.progress_bar() as listener:
+            verdict = engine.identify(read_sample(path, hints), listener)
+            if not verdict.words:
+                raise SampleError(NO_WRITING)
+            row = {"file": str(path), **row_of(verdict)}
+            output.result(row, f"{path}: {sentence_of(verdict)}", as_json=as_json)
+        for notice in engine.take_notices():
+            output.message(notice)
+    batch.finish()
+
+
+def row_of(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "decision": verdict.decision,
+        "writer": verdict.writer,
+        "candidates": [vars(candidate) for candidate in verdict.candidates],
+        "unknown_probability": verdict.unknown_probability,
+        "words": round(verdict.words, 1),
+        "reason": verdict.reason,
+        "several_hands": verdict.several_hands,
+    }
+
+
+def sentence_of(verdict: Verdict) -> str:
+    if verdict.writer:
+        return f"{verdict.writer} ({percent(verdict.candidates[0].probability)})"
+    return f"{'not enrolled' if verdict.decision == 'unknown' else 'undecided'}. {verdict.reason}"

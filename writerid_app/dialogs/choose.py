@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from core.formats import SUFFIXES
 from writerid_app.settings import settings
 
 
@@ -13,6 +14,14 @@ def file_to_open(parent: QWidget, title: str, *kinds: str) -> Path | None:
     dialog = _dialog(parent, title, QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters([*kinds, "All files (*)"])
     return _answer(dialog)
+
+
+def samples_to_open(parent: QWidget, title: str) -> list[Path]:
+    """Any number of ink files and scans."""
+    dialog = _dialog(parent, title, QFileDialog.FileMode.ExistingFiles)
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
+    dialog.setNameFilters([f"Ink and scans ({patterns})", "All files (*)"])
+    return list(map(Path, dialog.selectedFiles())) if _answer(dialog) else []
 
 
 def file_to_save(parent: QWidget, title: str, stem: str, *kinds: str) -> Path | None:

@@ -142,7 +142,7 @@ class Engine:
         *,
         fit: bool = True,
     ) -> Added:
-        """Store the samples and fine-tune the head. Without `fit`, that waits until it is needed."""
+        """Store the samples and fine-tune the head. Without `fit`, that waits until needed."""
         self._read([sample for sample, _ in samples], listener)
         added = self.gallery.add(name, samples)
         if fit:

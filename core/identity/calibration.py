@@ -91,6 +91,7 @@ class Calibration:
     space: Space
     trust: Trust
     stranger_odds: Floats  # the log odds that strangers reach, at each of judge.RATES
+    comparisons: Floats  # (2, bins) same-writer and different-writer trials in judge.RATIO_EDGES
 
     def weigh(self, head: Head, queries: Summaries) -> Floats:
         """(queries, writers) log likelihood ratios."""
@@ -98,7 +99,8 @@ class Calibration:
         return log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
 
     def to_arrays(self, medium: Medium) -> dict[str, NDArray[Any]]:
-        arrays = vars(self.space) | vars(self.trust) | {"stranger_odds": self.stranger_odds}
+        arrays = vars(self.space) | vars(self.trust)
+        arrays |= {"stranger_odds": self.stranger_odds, "comparisons": self.comparisons}
         return {f"{medium}/{name}": array for name, array in arrays.items()}
 
     @classmethod
@@ -107,6 +109,7 @@ class Calibration:
             return kind(*(model.calibration[f"{medium}/{field.name}"] for field in fields(kind)))
 
         try:
-            return cls(part(Space), part(Trust), model.calibration[f"{medium}/stranger_odds"])
+            rest = (model.calibration[f"{medium}/{n}"] for n in ("stranger_odds", "comparisons"))
+            return cls(part(Space), part(Trust), *rest)
         except KeyError as error:
             raise ModelError(f"This model was not calibrated for {medium} samples.") from error

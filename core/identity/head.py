@@ -70,7 +70,7 @@ def fit_head(
     previous: Head | None = None,
     listener: Listener = ignore,
 ) -> Head:
-    """The head for writers 0, 1, ... whose windows `load` gives. Reuses what `previous` has right."""
+    """The head for writers 0, 1, ... whose windows `load` gives. `previous` only saves work."""
     load = lru_cache(2 * FOUNDERS)(load)
     points = lru_cache(4 * FOUNDERS)(lambda writer: _points(space, load(writer)))
     writers = _summaries(space, keys, load, previous, listener)

@@ -14,6 +14,7 @@ from core.reading.reading import Reading
 from core.windows import RunnerName, Windows
 
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
+RATIO_EDGES = np.linspace(-8, 6, 57)  # log10 likelihood ratios
 MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
 FEWEST_WORDS_FOR_UNKNOWN = 2.0
@@ -41,6 +42,7 @@ class Fusion:
     weights: Mapping[RunnerName, float]
     bias: float
     stranger_odds: Floats  # at each of RATES
+    comparisons: Floats  # (2, bins) same-writer and different-writer trials in RATIO_EDGES
 
     def __call__(self, ratios: Mapping[RunnerName, Floats]) -> Floats:
         if len(ratios) == 1:

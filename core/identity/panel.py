@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     from core.models.runner import Runner
 
 
-def fusion_key(partner: Model) -> str:
-    """Where a CNN's file keeps its fusion with one pen model: two weights, a bias, then odds."""
-    return f"ink/fusion with {partner.fingerprint}"
+def fusion_keys(partner: Model) -> list[str]:
+    """Where a CNN's file keeps its fusion with one pen model. Terms are two weights and a bias."""
+    parts = ("terms", "stranger_odds", "comparisons")
+    return [f"ink/with {partner.fingerprint}/{part}" for part in parts]
 
 
 class Panel:
@@ -103,14 +104,13 @@ class Panel:
 
     def _fusion(self, calibrations: Mapping[RunnerName, Calibration]) -> Fusion:
         if len(calibrations) == 2:
-            fitted = self.runner("cnn").model.calibration.get(
-                fusion_key(self.runner("bilstm").model)
-            )
-            if fitted is not None:
-                pen, image, bias = fitted[:3].tolist()
-                return Fusion({"bilstm": pen, "cnn": image}, bias, fitted[3:])
+            stored = self.runner("cnn").model.calibration
+            keys = fusion_keys(self.runner("bilstm").model)
+            if keys[0] in stored:
+                terms, odds, comparisons = (stored[key] for key in keys)
+                pen, image, bias = terms.tolist()
+                return Fusion({"bilstm": pen, "cnn": image}, bias, odds, comparisons)
         # An average never claims more than the surer runner does.
         weights = dict.fromkeys(calibrations, 1 / len(calibrations))
-        return Fusion(
-            weights, 0.0, np.max([c.stranger_odds for c in calibrations.values()], axis=0)
-        )
+        odds = np.max([found.stranger_odds for found in calibrations.values()], axis=0)
+        return Fusion(weights, 0.0, odds, next(iter(calibrations.values())).comparisons)

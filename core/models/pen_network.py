@@ -8,7 +8,7 @@ FEATURES = 12
 
 
 def step_features(rhs: Tensor) -> Tensor:
-    """(RHSs, steps, 3) moves in letter heights to (RHSs, steps, FEATURES) inputs near unit scale."""
+    """(RHSs, steps, 3) moves in letter heights to (RHSs, steps, FEATURES) near unit scale."""
     move, real = rhs[..., :2], rhs[..., 2:]
     speed = move.square().sum(-1, keepdim=True).sqrt()
     heading = move / (speed + 0.01)

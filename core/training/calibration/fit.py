@@ -9,7 +9,7 @@ import numpy as np
 
 from core.errors import ModelError, SampleError
 from core.identity.calibration import Calibration
-from core.identity.panel import fusion_key
+from core.identity.panel import fusion_keys
 from core.identity.space import Floats, Space, unit
 from core.models.architectures import runner_type
 from core.models.devices import Compute
@@ -20,7 +20,13 @@ from core.reading.reader import Reader
 from core.sample import Medium
 from core.training.calibration.pools import Pool, pools_of
 from core.training.calibration.trials import Trial, trials_of
-from core.training.calibration.trust import fit_fusion, fit_trust, ratios_of, stranger_odds
+from core.training.calibration.trust import (
+    comparisons,
+    fit_fusion,
+    fit_trust,
+    ratios_of,
+    stranger_odds,
+)
 from core.training.corpus import Item
 
 FEWEST_ASIDE = 3  # writers on one source
@@ -57,12 +63,14 @@ def calibrated(
         trials = _trials(space, pools + _weighing(ink_pools, pools, share=0.3), listener)
         trust = fit_trust(trials)
         ratios = ratios_of(trust, trials)
-        arrays |= Calibration(space, trust, stranger_odds(ratios, trials)).to_arrays(medium)
+        record = stranger_odds(ratios, trials), comparisons(ratios, trials)
+        arrays |= Calibration(space, trust, *record).to_arrays(medium)
         if medium == "ink":
             ink_pools = pools
         if medium == "ink" and partner is not None:
             pen = runner_type(partner.architecture)(partner, compute)
-            arrays[fusion_key(partner)] = _fusion(pen, items, ratios, trials, listener)
+            fusion = _fusion(pen, items, ratios, trials, listener)
+            arrays |= dict(zip(fusion_keys(partner), fusion, strict=True))
     if not arrays:
         raise ModelError(
             f"Calibration needs at least {FEWEST_ASIDE} set-aside writers, "
@@ -117,10 +125,10 @@ def _trials(space: Space, pools: list[Pool], listener: Listener) -> list[Trial]:
 
 def _fusion(
     pen: Runner, items: Sequence[Item], image: list[Floats], trials: list[Trial], listener: Listener
-) -> Floats:
+) -> list[Floats]:
     calibration = Calibration.of(pen.model, "ink")
     pen_trials = _trials(calibration.space, pools_of(pen, items, "ink", listener), listener)
     ratios = ratios_of(calibration.trust, pen_trials)
     fusion = fit_fusion(ratios, image, trials)
     fused = [fusion[0] * a + fusion[1] * b + fusion[2] for a, b in zip(ratios, image, strict=True)]
-    return np.r_[fusion, stranger_odds(fused, pen_trials)]
+    return [fusion, stranger_odds(fused, pen_trials), comparisons(fused, pen_trials)]

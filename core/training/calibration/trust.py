@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from core.identity.calibration import SLOPE, Trust, log_ratios, standardised
-from core.identity.judge import FEWEST_WORDS, RATES, log_odds, probabilities
+from core.identity.judge import FEWEST_WORDS, RATES, RATIO_EDGES, log_odds, probabilities
 from core.identity.space import Floats
 from core.training.calibration.trials import Trial
 
@@ -104,3 +104,12 @@ def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
     by_pool = [np.quantile(odds, 1 - measurable) for odds in reached.values() if odds]
     harder = np.quantile(by_pool or [-np.log(measurable)], 0.75, axis=0)
     return np.asarray(harder + np.log(measurable / RATES), np.float32)
+
+
+def comparisons(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+    """(2, bins) how often the one writer of a gallery, and others, reach each ratio."""
+    lone = [n for n, trial in enumerate(trials) if trial.scores.shape[1] == 1]
+    found = np.concatenate([ratios[n][:, 0] for n in lone]) / np.log(10)
+    found = found.clip(RATIO_EDGES[0], RATIO_EDGES[-1])
+    same = np.concatenate([trials[n].truth == 0 for n in lone])
+    return np.array([np.histogram(found[k], RATIO_EDGES)[0] for k in (same, ~same)], np.float32)

@@ -2,7 +2,6 @@
 
 import signal
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtGui import QIcon
@@ -28,7 +27,7 @@ def run(
     """
     application = QApplication.instance() or QApplication(["writerid"])
     QApplication.setApplicationName("WriterID")
-    QApplication.setWindowIcon(QIcon(str(files("resources") / "icons" / "writerid.svg")))
+    QApplication.setWindowIcon(QIcon(str(theme.ICONS / "writerid.svg")))
     theme.apply(str(settings().value("theme", "system")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never notice Ctrl-C
     link = EngineLink(gallery or [*recent_galleries(), default_gallery()][0], options)

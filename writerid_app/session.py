@@ -40,7 +40,7 @@ class Session(QObject):
         self.link, self._sample = link, sample
         self.gallery = GalleryWatch(link, self)
         self.inquiry = Inquiry()
-        self.device = ""  # empty until the engine is ready
+        self.device = ""  # empty while the engine starts
         self.problem = ""  # why the writing could not be examined
         self.waiting = False  # for an answer about the writing as it is now
         self.aligned = False  # whether the windows on show index the writing as it is now
@@ -155,6 +155,8 @@ class Session(QObject):
     def _not_prepared(self, message: str) -> None:
         self.progressed.emit(None)
         self.notice.emit(message)
+        self.device = self.device or "The engine is not ready"
+        self.configured.emit()
         if self._working_options and self._working_options != self.link.options:
             self.link.cancel_all("examine")
             self.configure(**vars(self._working_options))

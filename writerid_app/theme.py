@@ -1,12 +1,15 @@
 """Light and dark colours. Those that carry meaning stay apart for colour-blind users."""
 
 from dataclasses import asdict, dataclass
+from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+ICONS = Path(str(files("resources"))) / "icons"
 CHOICES = ("system", "light", "dark")
 
 
@@ -74,6 +77,20 @@ QPushButton:disabled { background: transparent; border-color: $line; color: $mut
 QLineEdit { background: $paper; border: 1px solid $line; border-radius: 6px; padding: 5px; }
 QLineEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
+QComboBox, QAbstractSpinBox {
+    background: $paper; border: 1px solid $line; border-radius: 6px; padding: 4px 6px;
+}
+QComboBox:focus, QAbstractSpinBox:focus { border-color: $accent; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
+    border: none; width: 20px;
+}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow { image: url("$icons/down.svg"); }
+QAbstractSpinBox::up-arrow { image: url("$icons/up.svg"); }
+QMenu { background: $paper; border: 1px solid $line; padding: 4px; }
+QMenu::item { padding: 5px 18px 5px 10px; border-radius: 4px; }
+QMenu::item:selected { background: $tint; color: $text; }
+QMenu::item:disabled { color: $muted; }
+QMenu::separator { background: $line; height: 1px; margin: 4px; }
 QProgressBar { background: $line; border: none; border-radius: 4px; text-align: center; }
 QProgressBar::chunk { background: $accent; border-radius: 4px; }
 QTabWidget::pane { border: none; }
@@ -113,7 +130,7 @@ def apply(choice: str) -> None:
     application.setStyleSheet("")  # widgets under a style sheet keep the palette that they had
     application.setStyle("Fusion")
     application.setPalette(_palette(chosen))
-    application.setStyleSheet(_STYLE.substitute(asdict(chosen)))
+    application.setStyleSheet(_STYLE.substitute(asdict(chosen), icons=ICONS.as_posix()))
 
 
 def _palette(chosen: Colours) -> QPalette:

@@ -162,7 +162,8 @@ class MainWindow(QMainWindow):
         across = _splitter(Qt.Orientation.Horizontal, *panes)
         self._splitters = {"rows": middle, "columns": across}
         self.setCentralWidget(QWidget())
-        layout = column(self.banner, self.notices, (across, 1), on=self.centralWidget())
+        # Notices go beneath, because the canvas must never move under a pen that is writing.
+        layout = column(self.banner, (across, 1), self.notices, on=self.centralWidget())
         layout.setContentsMargins(8, 8, 8, 0)
         self.setStatusBar(self.status)
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1600, 940)))

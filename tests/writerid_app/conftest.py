@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import shutil
 import sys
 import threading
 
@@ -70,3 +71,55 @@ def ask(link, qtbot):
         return results[0]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def stocked_gallery(shared_link, tmp_path_factory):
+    """Synthetic writers with their embeddings, to be copied and not changed."""
+    from tests.writerid_app import driving, engine_jobs
+
+    shared_link.gallery, shared_link.options = tmp_path_factory.mktemp("stocked"), Options()
+    problems = []
+    shared_link.request(engine_jobs.stock, on_error=problems.append)
+    driving.wait_until(lambda: shared_link.idle)
+    assert not problems
+    return shared_link.gallery
+
+
+@pytest.fixture
+def open_window(link):
+    """Opens a main window on the link's gallery."""
+    from tests.writerid_app import driving
+    from writerid_app.window import MainWindow
+
+    opened = []
+
+    def make():
+        opened.append(window := MainWindow(link))
+        window.resize(1366, 740)
+        window.show()
+        window.activateWindow()
+        driving.wait_until(lambda: window.session.device)
+        return window
+
+    yield make
+    for window in opened:
+        window.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(stocked_gallery, link, open_window):
+    """The main window, with the writers of `engine_jobs.NAMES` enrolled."""
+    shutil.copytree(stocked_gallery, link.gallery)
+    return open_window()
+
+
+@pytest.fixture
+def examined(window):
+    """The window, showing its verdict on a line by the first writer."""
+    from tests.writerid_app import driving, engine_jobs
+
+    window.desk.open(engine_jobs.query(0))
+    driving.settle(window)
+    return window

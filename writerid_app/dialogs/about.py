@@ -30,6 +30,7 @@ def show_about(parent: QWidget) -> None:
     dialog.setWindowTitle("Reading the window")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     terms = "".join(f"<p><b>{term}</b><br>{meaning}</p>" for term, meaning in TERMS.items())
-    text = QLabel(f"{terms}<p><i>{CREDIT}</i></p>", wordWrap=True, minimumWidth=540)
+    text = QLabel(f"{terms}<p><i>{CREDIT}</i></p>", wordWrap=True)
+    text.setMinimumWidth(540)
     column(text, row(None, button("Close", dialog.accept)), on=dialog, margin=20)
     dialog.open()

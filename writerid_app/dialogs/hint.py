@@ -58,7 +58,8 @@ class HintDialog(QDialog):
         self.choices = {value: QRadioButton(text) for value, text in answers.items()}
         for choice in self.choices.values():
             choice.toggled.connect(lambda: self.open_button.setEnabled(True))
-        self.typed = QLineEdit(self, placeholderText="x, y, time, pen", visible=not answers)
+        self.typed = QLineEdit(self, placeholderText="x, y, time, pen")
+        self.typed.setVisible(not answers)
         self.typed.textChanged.connect(lambda text: self.open_button.setEnabled(bool(text.strip())))
         sentences = re.split(r"(?<=\.) ", message)
         cause = " ".join(sentences[:1] + [s for s in sentences[1:] if " --" not in s])

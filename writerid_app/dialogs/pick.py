@@ -31,7 +31,9 @@ class NameDialog(QDialog):
         self.box = QLineEdit(suggested if names is None else "")
         self.box.setPlaceholderText("Name" if names is None else "Search")
         self.box.selectAll()
-        self.list = QListWidget(self, uniformItemSizes=True, visible=names is not None)
+        self.list = QListWidget(self)
+        self.list.setUniformItemSizes(True)
+        self.list.setVisible(names is not None)
         self.list.addItems(names or [])
         if names and suggested in names:
             self.list.setCurrentRow(list(names).index(suggested))

@@ -109,7 +109,7 @@ class Inquiry:
             like = self.exhibit.like(before)
             if selected is not None and like[:, selected].any():
                 self.selected = int(like[:, selected].argmax())
-            seen = np.delete(like, waiting, axis=1).any(axis=1)
+            seen |= np.delete(like, waiting, axis=1).any(axis=1)
         if self.pane == "sampling":
             self.arriving = np.flatnonzero(~seen).tolist()
 

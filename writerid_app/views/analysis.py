@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QTabBar
 from writerid_app.session import Session
 from writerid_app.state.inquiry import Pane
 from writerid_app.views.map import MapPane
-from writerid_app.views.parts import Card, column, empty_state, row
+from writerid_app.views.parts import Card, column, empty_state, row, tipped
 from writerid_app.views.sampling import SamplingPane
 from writerid_app.views.telling import TellingPane
 
@@ -40,11 +40,11 @@ class AnalysisView(Card):
         for _, title, _ in PANES.values():
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda tab: session.look(pane=list(PANES)[tab]))
-        self.runner = QComboBox(toolTip="Which runner's evidence to show")
+        self.runner = tipped(QComboBox(), "Which runner's evidence to show")
         self.runner.addItem("RHSs", "bilstm")
         self.runner.addItem("Patches", "cnn")
         self.runner.activated.connect(lambda: session.look(runner=self.runner.currentData()))
-        self.writer = QComboBox(toolTip="Whose evidence to show", maxVisibleItems=16)
+        self.writer = tipped(QComboBox(maxVisibleItems=16), "Whose evidence to show")
         self.writer.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

@@ -89,7 +89,9 @@ class Desk(QStackedWidget):
             self.scan_view.set_outlines(exhibit, marks)
         else:
             spans = exhibit.evidence.windows.spans.tolist() if exhibit else []
-            self.canvas.set_highlights([(*spans[position], colour) for position, colour in marks])
+            self.canvas.set_highlights(
+                [(spans[at][0], spans[at][1], colour) for at, colour in marks]
+            )
 
     def _colours(self) -> list[tuple[int, QColor]]:
         """Positions in the exhibit to mark, bottom first."""

@@ -10,11 +10,11 @@ from core.scan.scan import Scan
 from core.windows import RunnerName
 from writerid_app.session import Session
 from writerid_app.text import isolated, percent, plain_label
-from writerid_app.views.parts import column, row, yielding
+from writerid_app.views.parts import column, row, tipped, yielding
 
 RUNNERS: dict[RunnerName, tuple[str, str]] = {
-    "bilstm": ("Movement", "The BiLSTM reads how the pen moved, one RHS at a time."),
-    "cnn": ("Shape", "The CNN reads how the writing looks, one patch at a time."),
+    "bilstm": ("Movement (BiLSTM)", "The BiLSTM reads how the pen moved, one RHS at a time."),
+    "cnn": ("Shape (CNN)", "The CNN reads how the writing looks, one patch at a time."),
 }
 
 
@@ -22,11 +22,13 @@ class Opinions(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.boxes = {r: QCheckBox(text, toolTip=tip) for r, (text, tip) in RUNNERS.items()}
+        self.boxes = {r: tipped(QCheckBox(text), tip) for r, (text, tip) in RUNNERS.items()}
         self.labels = {runner: yielding(plain_label(role="hint")) for runner in RUNNERS}
         for runner, box in self.boxes.items():
             box.clicked.connect(partial(self._choose, runner))
-            self.labels[runner].setAlignment(Qt.AlignmentFlag.AlignRight)
+            self.labels[runner].setAlignment(
+                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            )
         column(*(row(self.boxes[r], (self.labels[r], 1)) for r in RUNNERS), on=self).setSpacing(2)
         session.judged.connect(self._show)
         session.configured.connect(self._show)

@@ -1,6 +1,7 @@
 """Small pieces that the panes are put together from."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from writerid_app.text import plain_label
 
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 Part = QWidget | QLayout | None  # None is a space that stretches
 
 
@@ -55,8 +57,13 @@ def _fill(
     return layout
 
 
+def tipped(widget: AnyWidget, tip: str) -> AnyWidget:
+    widget.setToolTip(tip)
+    return widget
+
+
 def button(text: str, act: Callable[[], object], *, role: str = "", tip: str = "") -> QPushButton:
-    made = QPushButton(text, toolTip=tip, autoDefault=False)
+    made = tipped(QPushButton(text, autoDefault=False), tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: act())

@@ -14,7 +14,7 @@ from writerid_app.state.heat import heat_map
 from writerid_app.state.inquiry import Exhibit
 from writerid_app.text import plain_label
 from writerid_app.views.page import PageView
-from writerid_app.views.parts import column, row, yielding
+from writerid_app.views.parts import column, row, tipped, yielding
 from writerid_app.views.pictures import image_of
 
 HEAT_COLOURS = "#f2a900", theme.LIGHT.accent  # paper is light in either theme
@@ -139,4 +139,6 @@ class ScanView(QWidget):
 
 
 def _tool(text: str, tip: str) -> QToolButton:
-    return QToolButton(text=text, toolTip=tip)
+    tool = tipped(QToolButton(), tip)
+    tool.setText(text)
+    return tool

@@ -23,7 +23,7 @@ class TellingPane(QWidget):
         self._session = session
         self._compared: tuple[Exhibit, int] | None = None
         self.caption = yielding(plain_label(role="hint"))
-        self.threshold = QSlider(Qt.Orientation.Horizontal, maximum=99, pageStep=10)
+        self.threshold = QSlider(Qt.Orientation.Horizontal)
         self.threshold.setFixedWidth(100)
         self.threshold.setAccessibleName("Least confidence")
         self.threshold.valueChanged.connect(lambda value: session.look(threshold=value / 100))

@@ -32,9 +32,9 @@ class Headline(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font, box = QFont(self.font()), self.rect()
-        font.setWeight(QFont.Weight.Light if self.tone == "muted" else QFont.Weight.DemiBold)
+        font.setWeight(QFont.Weight.Normal if self.tone == "muted" else QFont.Weight.DemiBold)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        largest = min(LARGEST_PT, self.width() // (13 if self.tone == "muted" else 9))
+        largest = min(LARGEST_PT, self.width() // (15 if self.tone == "muted" else 9))
         for size in range(max(largest, SMALLEST_PT), SMALLEST_PT - 1, -1):
             font.setPointSize(size)
             needed: QRect = QFontMetrics(font).boundingRect(box, flags, self.text())

@@ -1,0 +1,19 @@
+import pytest
+
+from core.identity.verdict import Candidate, Verdict
+from writerid_app.state.wording import announce
+
+
+@pytest.mark.parametrize(
+    ("decision", "several_hands", "growing", "headline"),
+    [
+        ("identified", False, True, "Writer A"),
+        ("unknown", False, True, "Not enrolled"),
+        ("undecided", False, True, "Keep writing"),
+        ("undecided", False, False, "Cannot tell"),
+        ("undecided", True, True, "Several writers"),
+    ],
+)
+def test_only_an_identification_puts_a_name_up(decision, several_hands, growing, headline):
+    verdict = Verdict(decision, (Candidate("Writer A", 0.9),), 0.1, 6, "", {}, several_hands)
+    assert announce(verdict, growing=growing).headline == headline

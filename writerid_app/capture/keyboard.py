@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from writerid_app.capture.buttons import pen_button
 
-ROWS = ("1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm.'")
+ROWS = ("1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm,.'")
 KEY_HEIGHT = 44
 
 

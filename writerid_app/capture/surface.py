@@ -1,5 +1,7 @@
 """Turns Qt's tablet, touch and mouse events into calls on the pen machine."""
 
+from itertools import takewhile
+
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QInputDevice,
@@ -106,4 +108,5 @@ class Surface(QWidget):
     def _describe(self, source: Source) -> Origin:
         if len(self.page) and self.page.opened is None and source == self.page.origin.source:
             return self.page.origin
-        return origin_of(source, self._device)
+        # On X11, Qt can run past the end of a device's name.
+        return origin_of(source, "".join(takewhile(str.isprintable, self._device)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.identity.findings import EnrolmentCheck
@@ -12,7 +12,7 @@ from core.wording import counted, percent
 from writerid_app.capture.buttons import pen_button, set_primary
 from writerid_app.dialogs.enrol_draft import Piece
 from writerid_app.dialogs.enrol_pieces import PieceCard, PieceList
-from writerid_app.text import isolated, plain_label
+from writerid_app.text import as_caption, isolated, plain_label
 from writerid_app.theme import colours
 from writerid_app.views.parts import Card, column, row
 from writerid_app.views.plots import Plot, pg
@@ -33,7 +33,7 @@ def outcome(verdict: Verdict, name: str) -> str:
         return f"Taken for {isolated(verdict.writer)}"
     if verdict.decision == "unknown":
         return "Taken for a stranger"
-    return f"Too little to name anyone ({own})"
+    return f"Undecided ({own})"
 
 
 def _card(piece: Piece, verdict: Verdict | None, name: str) -> PieceCard:
@@ -74,7 +74,7 @@ class CheckPage(QWidget):
         self.pieces = PieceList()
         self.pieces.setFixedWidth(400)
         self.back_button = pen_button("", self.going_back.emit)
-        self.adopt_button = pen_button("It is the same person", self._adopt)
+        self.adopt_button = pen_button("", self._adopt)
         self.close_button = pen_button("Enrol and close", lambda: self.enrolling.emit(False))
         self.next_button = pen_button("Enrol, then next person", lambda: self.enrolling.emit(True))
         card = Card()
@@ -127,6 +127,8 @@ class CheckPage(QWidget):
         summary = f"{recognised} of {counted(tried, 'sample')} recognised as {isolated(name)}"
         self._rest(summary, "\n".join(warnings), method=METHOD[tried > 1] + SITTING)
         self._resembles = check.resembles.writer if check.resembles else ""
+        short = self.fontMetrics().elidedText(self._resembles, Qt.TextElideMode.ElideRight, 160)
+        self.adopt_button.setText(as_caption(f"Add to {isolated(short)} instead"))
         self.adopt_button.setVisible(bool(self._resembles))
         self._allow(True)
         set_primary(self.next_button, not check.warnings)

@@ -26,7 +26,7 @@ from writerid_app.text import plain_label
 from writerid_app.views.parts import button, column, row
 from writerid_app.views.scan_view import ScanView
 
-SCRIPTS = "Enrol in every script that this person will be identified in."
+SCRIPTS = "Enrol in each script that this person will use."
 METER_STEPS = 1000
 
 

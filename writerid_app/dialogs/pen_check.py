@@ -153,7 +153,7 @@ class PenCheckDialog(QDialog):
         self._describe()
         stretch = coin_stretch(strokes[-1])
         if stretch is None:
-            self._offer(None, "That stroke is not the outline of a coin. Go all the way round.")
+            self._offer(None, "To check for stretch, trace all the way round a coin.")
             return
         present = stretch_of(self.canvas.page.origin.source)
         if abs(np.log(stretch / present)) < 0.04:

@@ -1,6 +1,9 @@
 """Named training set-ups, every setting of which can be overridden."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from core.ink.rhs import Sampling, Strokes
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,39 @@ class Recipe:
     aside: float = 0.15  # share of each corpus's writers kept for calibration
     aside_sources: tuple[str, ...] = ("aga", "hpp", "kai", "nic", "phi")  # UNIPEN devices
     seed: int = 0
+    held_out: float = 0.0  # share of each training writer's sessions or pages kept for testing
+    optimiser: Literal["muon", "adam", "sgd"] = "muon"
+    stages: int = 1  # for Adam and SGD: the rate falls tenfold from each equal stage to the next
+    classifier_rate: float = 1.0  # for Adam and SGD: a factor on the softmax layer's rate
+    precision: Literal["mixed", "full"] = "mixed"  # mixed only where the hardware has bfloat16
+    start: Literal["imagenet", "random"] = "imagenet"  # of the image network
+    length: int = 100  # steps in one of the paper's RHSs
+    per_page: int = 1000  # RHSs
+    strokes: Strokes = "hybrid"
+    sampling: Sampling = "random"
+    streams: int = 2  # of DeepWriter
+    ratio: float = 0.1  # share of an image's patches that DeepWriter reads
 
+
+_PAPERS: dict[str, Any] = {"aside_sources": (), "held_out": 1 / 3}
+_RHS = Recipe("rhs", 200_000, 128, 0.001, weight_decay=0, width=800, optimiser="adam", **_PAPERS)
+_DEEPWRITER = Recipe(
+    "deepwriter", 400_000, 256, 0.01, 5e-4, 96, 1024, optimiser="sgd", stages=4, **_PAPERS
+)
 
 RECIPES = {
     "pen": Recipe("pen", 36000, batch=256, rate=0.003, weight_decay=0.1, width=128, guises=0.3),
+    "image": Recipe("image", 12000, 64, rate=0.002, weight_decay=0.1, width=64, dimensions=512),
+    "rhs": _RHS,
+    "rhs-real": replace(_RHS, strokes="real"),
+    "rhs-fixed": replace(_RHS, sampling="fixed"),
+    "deepwriter": _DEEPWRITER,
+    "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
+}
+
+# What changes when a recipe starts from a trained model.
+FINE_TUNING: dict[str, dict[str, Any]] = {
+    "pen": {"steps": 2000, "rate": 0.0005},
+    "image": {"steps": 1000, "rate": 0.0003},
+    "deepwriter": {"steps": 40_000, "rate": 0.001, "stages": 2, "classifier_rate": 10.0},
 }

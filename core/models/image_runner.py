@@ -1,0 +1,70 @@
+"""The CNN runner: DeepWriter's patch scanning along each line of a scan, or of drawn ink."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from core.ink.ink import Ink
+from core.ink.render import Pen, draw, lay_out
+from core.models.image_network import COLUMN, ImageNetwork
+from core.models.runner import Runner
+from core.sample import Sample
+from core.scan.lines import Line, find_lines
+from core.scan.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, Picture, shrunk
+from core.windows import Windows
+
+WINDOW = 8  # columns of the network's maps: two adjacent patches, about a word and a half
+STRIDE = 2
+PADDED = 128  # pixels; the convolution library compiles its kernels anew for each width
+SHORTEST_INK = 1.5  # letter heights
+OUTLINE_PER_WORD = 345.0  # pixels of stroke outline in the strip of an average English word
+
+
+class ImageRunner(Runner):
+    name = "cnn"
+    media = ("ink", "scan")
+    network_type = ImageNetwork
+    network: ImageNetwork
+
+    def embed(self, sample: Sample) -> Windows:
+        if isinstance(sample, Ink):
+            return self._on_ink(sample)
+        return Windows.join([self._on_line(*line) for line in enumerate(find_lines(sample))])
+
+    def _on_line(self, number: int, line: Line) -> Windows:
+        embeddings, words, spans = self._scan(shrunk(line.fine))
+        lines, pages = np.full(len(spans), number), np.full(len(spans), line.page)
+        return Windows(embeddings, words, spans, lines, pages, line.corners(spans))
+
+    def _on_ink(self, ink: Ink) -> Windows:
+        trail = lay_out(ink)
+        if trail is None or trail.length < SHORTEST_INK:
+            return Windows.none(self.network.dimensions)
+        size = (FINE * STRIP_HEIGHT, FINE * int(trail.length * LETTER_PIXELS))
+        embeddings, words, columns = self._scan(shrunk(draw(trail.xy, trail.start, size, Pen())))
+        # Ranked by column, a late dot or cross-stroke moves a span by its few points and no more.
+        ranks = np.searchsorted(np.sort(trail.xy[:, 0]) * LETTER_PIXELS, columns + np.array([0, 1]))
+        ranks[:, 1] = np.maximum(ranks[:, 1] - 1, ranks[:, 0])
+        return Windows.on_ink(embeddings, words, trail.points[ranks.clip(max=len(trail.xy) - 1)])
+
+    def _scan(
+        self, strip: Picture
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64]]:
+        """Embeddings, words and first and last pixel columns of the windows along a strip.
+
+        The network runs once over the strip, and overlapping windows share its maps.
+        """
+        width = strip.shape[1]
+        columns = max(round(width / COLUMN), 1)
+        size = min(WINDOW, columns)
+        count = -(-(columns - size) // STRIDE) + 1
+        firsts = np.rint(np.linspace(0, columns - size, count)).astype(np.int64)
+        darkness = np.pad(strip, ((0, 0), (0, -width % PADDED))).astype(np.float32) / 255
+        moments = self.compute.run(self.network.trunk, darkness[None, None])[0]
+        windows = moments[firsts[:, None] + np.arange(size)]
+        embeddings = self.compute.run(self.network.embed, windows)
+        spans = np.minimum(np.column_stack([firsts, firsts + size]) * COLUMN - (0, 1), width - 1)
+        outline = np.hypot(*np.gradient(darkness[:, :width])).sum(axis=0).cumsum()
+        borders = (spans[1:, 0] + spans[:-1, 1]) // 2
+        words = np.diff(np.r_[0, outline[borders], outline[-1]]) / OUTLINE_PER_WORD
+        return embeddings, words.astype(np.float32), spans

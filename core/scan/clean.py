@@ -1,0 +1,85 @@
+"""From a page as it was photographed to its writing alone, full ink on even paper."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from core.errors import SampleError
+from core.scan.paper import FAINTEST, brush_for, darkness_of, ink_is_light, sheet_of
+from core.scan.ruling import without_ruling
+from core.scan.scan import Scan
+from core.scan.strips import Picture
+from core.scan.strokes import above, ink_level, reduced, square, stroke_width
+
+MOST_PIXELS = 9e6  # A4 at 300 dpi; larger pages are reduced
+LONGEST_SIDE = 30_000  # OpenCV's limit for warping
+SMALLEST_SIDE = 12
+INKED = 70  # darkness, of 255, from which a pixel of a clean page is part of a stroke
+BLANK = "No handwriting was found: the page is blank, or its marks are too faint."
+NOT_WRITING = "No handwriting was found: the marks in the picture do not look like writing."
+
+
+@dataclass(frozen=True)
+class CleanPage:
+    darkness: Picture
+    paper: Picture  # brightness under the writing
+    contrast: float  # brightness that a full stroke takes away, as a share of the paper's
+    origin: tuple[float, float]  # x, y on the page of the first pixel
+    factor: float  # page pixels for each pixel here
+
+
+def clean_page(scan: Scan, number: int) -> CleanPage:
+    """The chosen part of one page. Raises SampleError if nothing is written there."""
+    page, wanted, (left, top) = _chosen(scan, number)
+    factor = int(np.ceil(max(np.sqrt(wanted.size / MOST_PIXELS), max(page.shape) / LONGEST_SIDE)))
+    if factor > 1:
+        page, wanted = reduced(page, factor), above(reduced(wanted, factor), 254)
+    if min(wanted.shape) < SMALLEST_SIDE:
+        raise SampleError("The picture, or the chosen part of it, is too small to hold writing.")
+    grey = page if page.ndim == 2 else np.asarray(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY))
+    if ink_is_light(grey):
+        page, grey = ~page, ~grey
+    brush = brush_for(grey)
+    darkness, paper, grain = darkness_of(grey, brush)
+    darkness &= wanted
+    darkness &= sheet_of(page, darkness, grain, brush)
+    x, y, width, height = cv2.boundingRect(above(darkness, FAINTEST))
+    if min(width, height) < 2:
+        raise SampleError(BLANK)
+    x, y = max(x - brush, 0), max(y - brush, 0)
+    used = np.s_[y : y + height + 2 * brush, x : x + width + 2 * brush]
+    darkness = without_ruling(darkness[used])
+    level = ink_level(darkness)
+    if level < 1.5 * FAINTEST:
+        raise SampleError(BLANK)
+    origin = (left + x * factor, top + y * factor)
+    return CleanPage(_at_full_contrast(darkness, level), paper[used], level / 255, origin, factor)
+
+
+def _chosen(scan: Scan, number: int) -> tuple[Picture, Picture, tuple[int, int]]:
+    """The page cut to its regions, a mask of what may be read, and the cut's left and top."""
+    page = scan.pages[number]
+    wanted = np.full(page.shape[:2], 0 if scan.regions else 255, np.uint8)
+    for boxes, value in ((scan.regions, 255), (scan.masks, 0)):
+        for box in boxes:
+            if box.page == number:
+                top, bottom, left, right = np.maximum((box.top, box.bottom, box.left, box.right), 0)
+                wanted[top:bottom, left:right] = value
+    x, y, width, height = cv2.boundingRect(wanted)
+    if not width:
+        raise SampleError("Nothing is left to read: the regions are off the page, or masked out.")
+    page, wanted = page[y : y + height, x : x + width], wanted[y : y + height, x : x + width]
+    if not wanted.all():  # what is hidden must not sway the clean-up of the rest
+        shown = page[wanted > 0]
+        page = page.copy()
+        page[wanted == 0] = np.median(shown[:: len(shown) // 10_000 + 1], axis=0)
+    return page, wanted, (x, y)
+
+
+def _at_full_contrast(darkness: Picture, level: float) -> Picture:
+    """Ink at 255, without marks that are faint throughout, such as what shows from the back."""
+    tones = np.clip((np.arange(256) / level - 0.12) / 0.88, 0, 1)
+    darkness = np.asarray(cv2.LUT(darkness, (255 * tones).astype(np.uint8)))
+    reach = 8 * stroke_width(above(darkness, INKED))
+    return np.asarray(darkness & cv2.dilate(above(darkness, 120), square(reach)))

@@ -1,0 +1,45 @@
+"""The form in which the CNN reads writing: a level strip, with letters of one height."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+STRIP_HEIGHT = 48  # pixels
+LETTER_PIXELS = 16  # one letter height
+FINE = 2  # strips are drawn this many times larger, and then shrunk
+UNIT = FINE * LETTER_PIXELS  # one letter height in a fine strip
+MARGIN = 0.25  # letter heights before and after the writing
+WIDEST_GAP = 4.0  # letter heights; a wider gap is layout, and is closed up to this
+SWAY = 7.0  # letter heights along a line over which its middle is averaged
+
+Floats = NDArray[np.float64]
+Picture = NDArray[np.uint8]  # 0 is paper and 255 is full ink
+
+
+def middle_of(x: Floats, y: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """The course of one line through its ink, as x and y a letter height apart.
+
+    Everything is in letter heights. A short line is taken as level, because its ascenders would
+    pass for a slope.
+    """
+    left = x.min()
+    bins = np.rint(x - left).astype(np.int64)
+    weights = np.ones(len(x)) if weights is None else weights
+    mass, moment = np.bincount(bins, weights), np.bincount(bins, weights * y)
+    places = np.arange(len(mass), dtype=np.float64)
+    centred = places - np.average(places, weights=mass)
+    slope = centred @ moment / (centred**2 @ mass + 12 * mass.sum())
+    trend = slope * centred + moment.sum() / mass.sum()
+    rows = np.stack([moment - trend * mass, mass])
+    off, near = cv2.GaussianBlur(rows, (0, 1), SWAY, borderType=cv2.BORDER_CONSTANT)
+    return left + places, trend + off / (near + 1e-9)
+
+
+def closed_up(x: Floats) -> Floats:
+    """Where each of the sorted places `x` lies, from 0, once wide gaps are closed up."""
+    return np.cumsum(np.minimum(np.diff(x, prepend=x[0]), WIDEST_GAP))
+
+
+def shrunk(fine: Picture) -> Picture:
+    size = (fine.shape[1] // FINE, fine.shape[0] // FINE)
+    return np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA))

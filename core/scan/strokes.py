@@ -1,0 +1,92 @@
+"""Measures of the strokes in a picture."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from core.ink.normalise import letter_height
+from core.scan.strips import Floats, Picture
+
+MOST_POINTS = 20_000  # enough to find a slope
+
+
+def above(picture: Picture, level: float) -> Picture:
+    """A mask: 255 where the picture exceeds `level`."""
+    return np.asarray(cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1])
+
+
+def square(side: float) -> Picture:
+    return np.ones((int(side) | 1, int(side) | 1), np.uint8)
+
+
+def reduced(picture: Picture, factor: float) -> Picture:
+    size = [max(round(side / factor), 1) for side in picture.shape[1::-1]]
+    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+
+
+def places(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """x and y of the mask's pixels."""
+    found = cv2.findNonZero(mask)
+    x, y = np.empty((2, 0), np.int32) if found is None else found.reshape(-1, 2).T
+    return x, y
+
+
+def mask_of(
+    x: NDArray[np.int32], y: NDArray[np.int32], shape: tuple[int, ...]
+) -> tuple[Picture, tuple[slice, slice]]:
+    """A mask of some pixels with a little room around them, and its place in the picture."""
+    left, top = max(x.min() - 3, 0), max(y.min() - 3, 0)
+    right, bottom = min(x.max() + 4, shape[1]), min(y.max() + 4, shape[0])
+    mask = np.zeros((bottom - top, right - left), np.uint8)
+    mask[y - top, x - left] = 255
+    return mask, (slice(top, bottom), slice(left, right))
+
+
+def ink_level(darkness: Picture) -> float:
+    """How dark a full stroke is: the level that a third of all outlines reach.
+
+    Going by outline and not by area gives dark blots little say.
+    """
+    inner, outer = (
+        cv2.calcHist([picture], [0], None, [256], [0, 256]).ravel().astype(np.float64).cumsum()
+        for picture in (darkness, cv2.dilate(darkness, square(3)))
+    )
+    outline = inner - outer  # its length at each level
+    usual = outline[int(0.7 * cv2.threshold(darkness, 0, 255, cv2.THRESH_OTSU)[0])]
+    return float(np.flatnonzero(outline > usual / 3).max(initial=0))
+
+
+def stroke_width(mask: Picture) -> float:
+    """In pixels, from the usual length of the runs of ink across and down."""
+    runs = []
+    step = mask.size // 300_000 + 1
+    for rows in (mask[::step], mask[:, ::step].T):
+        changes = np.flatnonzero(np.diff(np.pad(rows, ((0, 0), (1, 1))).ravel()))
+        runs.append(changes[1::2] - changes[::2])
+    lengths = np.sort(np.concatenate(runs))
+    return float(lengths[: len(lengths) * 2 // 3 + 1].mean()) if len(lengths) else 1.0
+
+
+def height_of_letters(mask: Picture) -> float:
+    """The letter height in pixels: outlines are measured as the pen's path is."""
+    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not outlines:
+        return 0.0
+    xy = np.concatenate(outlines).reshape(-1, 2).astype(np.float64)
+    start = np.zeros(len(xy), bool)
+    start[np.cumsum([0, *map(len, outlines[:-1])])] = True
+    return letter_height(xy, start)
+
+
+def slope_of(x: Floats, y: Floats, *, band: float) -> float:
+    """The angle, within 35° of level, at which points gather best into rows `band` pixels high."""
+    step = len(x) // MOST_POINTS + 1
+    x, y = x[::step] / band, y[::step] / band
+
+    def gathering(angle: float) -> float:
+        across = 2 * (y * np.cos(angle) - x * np.sin(angle))
+        rows = np.bincount((across - across.min()).astype(np.int64))
+        return float(np.square(np.convolve(rows, (1, 2, 1))).sum() * (1 - 0.3 * abs(angle)))
+
+    rough = max(np.radians(np.arange(-35, 36)), key=gathering)
+    return float(max(rough + np.radians(np.arange(-3, 4) / 4), key=gathering))

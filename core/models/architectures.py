@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 ARCHITECTURES = {
     "pen": "core.models.pen_runner:PenRunner",
     "image": "core.models.image_runner:ImageRunner",
+    "rhs": "core.models.rhs_runner:RhsRunner",
+    "deepwriter": "core.models.deepwriter_runner:DeepWriterRunner",
 }
 
 

@@ -12,7 +12,7 @@ from core.scan.strips import STRIP_HEIGHT, Picture
 
 SIDE = 113  # pixels
 ROWS = 3 * STRIP_HEIGHT // 2  # of a line cut from a page, with room for ascenders and descenders
-FILLED = 0.7  # an image that its one line fills to this share of its height is read as it is
+FILLED = 0.5  # an image that its one line fills to this share of its height is read as it is
 
 
 @dataclass(frozen=True, eq=False)

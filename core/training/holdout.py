@@ -1,9 +1,11 @@
-"""Set writers and devices aside before any training, for calibration and validation."""
+"""Set writers, devices and pages aside before any training."""
 
 import hashlib
 from collections.abc import Collection, Sequence
 
-from core.training.corpus import Item
+from core.training.corpus import Item, by_writer
+
+SPLITS = ("session", "page", "sample")  # from the strictest
 
 
 def set_aside(
@@ -17,9 +19,35 @@ def set_aside(
     aside = {item.writer for item in items if item.source in sources}
     for corpus in {item.corpus for item in items}:
         writers = {item.writer for item in items if item.corpus == corpus}
-        rest = sorted(writers - aside, key=lambda name: hashlib.sha256(name.encode()).digest())
+        rest = sorted(writers - aside, key=shuffled)
         aside.update(rest[: max(round(share * len(writers)) - len(writers & aside), 0)])
     return (
         [item for item in items if item.writer not in aside],
         [item for item in items if item.writer in aside],
     )
+
+
+def hold_out(items: Sequence[Item], *, share: float) -> tuple[list[Item], list[Item]]:
+    """Items to train on, and the last `share` of each writer's sessions, pages or samples."""
+    held: set[int] = set()
+    for theirs in by_writer(items).values() if share else ():
+        _, groups = grouped(theirs)
+        kept = max(len(groups) - max(round(share * len(groups)), 1), 1)
+        held.update(id(item) for group in groups[kept:] for item in group)
+    return [i for i in items if id(i) not in held], [i for i in items if id(i) in held]
+
+
+def grouped(items: Sequence[Item]) -> tuple[str, list[list[Item]]]:
+    """One writer's items by the strictest of SPLITS that makes two groups, and which that is."""
+    for split in SPLITS[:-1]:
+        groups: dict[str, list[Item]] = {}
+        for item in items:
+            groups.setdefault(getattr(item, split), []).append(item)
+        if len(groups) > 1:
+            return split, list(groups.values())
+    return SPLITS[-1], [[item] for item in items]
+
+
+def shuffled(name: str) -> bytes:
+    """A key that sorts names into an order which looks random and never changes."""
+    return hashlib.sha256(name.encode(errors="surrogateescape")).digest()

@@ -1,4 +1,4 @@
-"""Classifiers over the training writers, which are thrown away once the encoder is trained."""
+"""Classifiers over the training writers."""
 
 import torch
 from torch import Tensor, nn
@@ -15,10 +15,28 @@ class MarginSoftmax(nn.Module):
 
     def forward(self, embeddings: Tensor, labels: Tensor, margin: float) -> tuple[Tensor, Tensor]:
         """The loss, and the share of windows whose writer came first."""
-        cosines = functional.linear(
-            functional.normalize(embeddings.float()), functional.normalize(self.centres)
-        ).float()
+        cosines = self.logits(embeddings)
         penalty = torch.full((len(labels), 1), -margin, device=labels.device)
         logits = self.scale * cosines.scatter_add(1, labels[:, None], penalty)
-        accuracy = (cosines.detach().max(1).indices == labels).float().mean()
-        return functional.cross_entropy(logits, labels), accuracy
+        return functional.cross_entropy(logits, labels), _accuracy(cosines, labels)
+
+    def logits(self, embeddings: Tensor) -> Tensor:
+        """(windows, classes) cosines."""
+        return functional.linear(
+            functional.normalize(embeddings.float()), functional.normalize(self.centres)
+        ).float()
+
+
+class Softmax:
+    """The papers' loss, on a layer that belongs to the network and is stored with it."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        self.logits = layer
+
+    def __call__(self, embeddings: Tensor, labels: Tensor, margin: float) -> tuple[Tensor, Tensor]:
+        logits = self.logits(embeddings).float()
+        return functional.cross_entropy(logits, labels), _accuracy(logits, labels)
+
+
+def _accuracy(scores: Tensor, labels: Tensor) -> Tensor:
+    return (scores.detach().max(1).indices == labels).float().mean()

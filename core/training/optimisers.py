@@ -1,7 +1,19 @@
-"""The optimiser of the shipped recipes."""
+"""The optimisers and their schedules."""
 
 import torch
 from torch import Tensor, nn
+
+from core.training.recipes import Recipe
+
+WARM_UP_STEPS = 100
+MOMENTUM = 0.9
+
+
+def rate_at(step: int, recipe: Recipe) -> float:
+    if recipe.optimiser != "muon":
+        return float(recipe.rate / 10 ** (step * recipe.stages // recipe.steps))
+    left = 1 - step / recipe.steps
+    return recipe.rate * min((step + 1) / WARM_UP_STEPS, 1, left / recipe.cooldown)
 
 
 def _as_matrix(weights: Tensor) -> Tensor:
@@ -34,3 +46,28 @@ class MuonAndAdam:
             for group in part.param_groups:
                 group["lr"] = rate
             part.step()
+
+
+class AdamOrSgd:
+    """The papers' optimisers, for a network that ends in its own `classifier`."""
+
+    def __init__(self, network: nn.Module, recipe: Recipe) -> None:
+        named = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+        groups = [
+            {
+                "params": [p for n, p in named if n.startswith("classifier") == last],
+                "factor": factor,
+            }
+            for last, factor in ((False, 1.0), (True, recipe.classifier_rate))
+        ]
+        decay = recipe.weight_decay
+        self.parts: list[torch.optim.Optimizer] = [
+            torch.optim.Adam(groups, weight_decay=decay)
+            if recipe.optimiser == "adam"
+            else torch.optim.SGD(groups, momentum=MOMENTUM, weight_decay=decay)
+        ]
+
+    def step(self, rate: float) -> None:
+        for group in self.parts[0].param_groups:
+            group["lr"] = rate * group["factor"]
+        self.parts[0].step()

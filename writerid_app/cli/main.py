@@ -22,6 +22,8 @@ COMMANDS = {
     "merge": ("writers", "Join two writers who are one person."),
     "export-gallery": ("transfer", "Save writers as one file."),
     "import-gallery": ("transfer", "Add the writers in such a file."),
+    "train": ("train", "Make a model from labelled handwriting."),
+    "evaluate": ("evaluate", "Measure the models on a corpus or on the gallery."),
     "demo": ("demo", "Watch synthetic writers being identified."),
     "doctor": ("doctor", "Check the compute device, the models and the gallery."),
 }

@@ -24,6 +24,12 @@ gallery_option = click.option(
     help="The gallery's folder.  [default: in your data folder]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+device_option = click.option(
+    "--device", default=Options.device, help="cpu, cuda or mps.  [default: the best]"
+)
+source_option = click.option(
+    "--source", "sources", multiple=True, help="Use only this source of a packed corpus."
+)
 
 
 def engine_options(command: Command) -> Command:
@@ -50,7 +56,7 @@ def engine_options(command: Command) -> Command:
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="A trained model to use in place of the shipped one of its kind.",
     )
-    @click.option("--device", default=Options.device, help="cpu, cuda or mps.  [default: the best]")
+    @device_option
     @wraps(command)
     def with_options(
         runner: RunnerChoice,

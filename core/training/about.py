@@ -1,0 +1,81 @@
+"""A model's record of how it was made, and of the writing that it has seen.
+
+Writers, pages and samples are kept as hashes, so that evaluation can refuse them.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.models.files import Model
+from core.training.corpus import Item, by_writer, digests_of
+from core.training.holdout import grouped
+from core.training.recipes import Recipe
+from core.training.settings import settings_of
+
+DIGITS = 12  # of each hash
+
+
+def hashed(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogateescape")).hexdigest()[:DIGITS]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """All that went into some models' weights or calibration."""
+
+    hashes: frozenset[str]
+
+    @classmethod
+    def by(cls, models: Iterable[Model]) -> "Seen":
+        text = "".join(model.about.get("seen", "") for model in models)
+        return cls(frozenset(text[first : first + DIGITS] for first in range(0, len(text), DIGITS)))
+
+    def name(self, item: Item) -> bool:
+        """A writer of this name, in any corpus."""
+        return hashed(item.writer) in self.hashes
+
+    def writer(self, item: Item) -> bool:
+        return hashed(item.writer, item.source) in self.hashes
+
+    def page(self, item: Item) -> bool:
+        return hashed(item.writer, item.source, item.page) in self.hashes
+
+    def sample(self, digest: str) -> bool:
+        """These very marks, whatever their file, folder or writer is now called."""
+        return digest[:DIGITS] in self.hashes
+
+
+def about_of(
+    recipe: Recipe,
+    trained: Sequence[Item],
+    aside: Sequence[Item],
+    *,
+    seconds: float,
+    device: str,
+    held_out: Sequence[Item] = (),
+    parent: Model | None = None,
+    digests: Mapping[Item, str] | None = None,
+) -> dict[str, Any]:
+    """`parent` is the model that training started from. Without `digests`, every item is read."""
+    used = [*trained, *aside]
+    digests = digests or digests_of(used)[0]
+    seen = {digests[item][:DIGITS] for item in used if item in digests}
+    for labels in {(item.writer, item.source, item.page) for item in used}:
+        seen.update(hashed(*labels[:count]) for count in (1, 2, 3))
+    seen -= {hashed(item.writer, item.source, item.page) for item in held_out}
+    seen |= Seen.by([parent] if parent else []).hashes
+    everything = by_writer([*trained, *held_out])
+    return {
+        "recipe": settings_of(recipe),
+        "started_from": parent and parent.fingerprint,
+        "seconds": round(seconds),
+        "device": device,
+        "samples": len(trained),
+        "aside_writers": len(by_writer(aside)),
+        "held_out_by": Counter(grouped(everything[name])[0] for name in by_writer(held_out)),
+        "writers": [hashed(name) for name in by_writer(trained)],  # in the classifier's order
+        "seen": "".join(sorted(seen)),
+    }

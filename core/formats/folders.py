@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.errors import SampleError
 from core.formats.registry import HEAD_BYTES, READERS, SHARED_SUFFIXES, as_text, reader_for
+from core.formats.table_layout import resembles_points
 
 _SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir")
 
@@ -79,6 +80,4 @@ def _is_sample(path: Path) -> bool:
     name = reader_for(head, suffix)
     if name != "table":
         return name is not None
-    from core.formats.table_layout import resembles_points
-
     return resembles_points(as_text(head)) or (not head and suffix in (".csv", ".tsv"))

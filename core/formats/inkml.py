@@ -17,6 +17,7 @@ from core.ink.ink import Ink
 
 
 def read(text: str, hints: Hints) -> Ink:
+    limits.check(text.count("trace>") / 2, limits.STROKES, "strokes")  # quick, and never too high
     root = parse_xml(text)
     if next(root.iter("ink"), None) is None:
         raise SampleError("The XML holds no InkML.")

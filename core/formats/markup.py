@@ -1,5 +1,6 @@
 """XML without entities or includes, within the limits, and with namespaces dropped."""
 
+import re
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from defusedxml import DefusedXmlException
@@ -28,6 +29,8 @@ class _Builder:
 def parse_xml(text: str) -> Element:
     limits.check(text.count("<") - text.count("</"), limits.ELEMENTS, "XML elements")
     limits.check(text.count("="), 4 * limits.ELEMENTS, "XML attributes")
+    if re.search(f"<[^<>]{{{limits.TAG_LENGTH}}}", text):
+        raise limits.exceeded(limits.TAG_LENGTH, "characters in one XML tag")
     parser = DefusedXMLParser(target=_Builder())
     parser.parser.AttlistDeclHandler = _refuse_defaults
     try:

@@ -48,7 +48,10 @@ def _scale(page: pdfium.PdfPage) -> float:
     if next(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_PATH]), None) is not None:
         density = max(density, LEAST_MEGAPIXELS * 1e6 / area)
     # The library rounds sizes up, and one pixel too many would resample the whole scan.
-    return math.sqrt(min(density, MOST_MEGAPIXELS * 1e6 / area)) * (1 - 1e-6)
+    scale = math.sqrt(min(density, MOST_MEGAPIXELS * 1e6 / area)) * (1 - 1e-6)
+    if scale * min(page.get_size()) < 1:
+        raise SampleError("The PDF is damaged: a page or its picture has no size.")
+    return scale
 
 
 def _draw(page: pdfium.PdfPage, scale: float) -> Pixels:

@@ -8,10 +8,10 @@ from core.errors import SampleError
 from core.formats import limits
 from core.formats.clock import MILLISECONDS, milliseconds
 from core.formats.direction import upright
-from core.formats.hints import AmbiguityError, Hints, TimeUnit, YAxis
+from core.formats.hints import AmbiguityError, DecimalMark, Hints, TimeUnit, YAxis
 from core.formats.points import ANGLES, Flags, Floats, assemble, quoted, unit_pressure
 from core.formats.table_layout import Cells, Layout, find_layout, read_cells
-from core.formats.table_names import Column, columns_of, unit_in
+from core.formats.table_names import Column, columns_of, role_of, unit_in
 from core.formats.table_numbers import decimal_mark, parse_clock, parse_column
 from core.formats.table_recordings import name_columns, unnamed
 from core.formats.table_strokes import FLAGS, flag_values, pen_state
@@ -21,11 +21,15 @@ _STATED_DIRECTION: dict[str, YAxis] = {
     "yup": "up",
     **dict.fromkeys(("ydown", "spliney", "sensory", "clienty", "pagey", "screeny"), "down"),
 }
+_TITLE_LINES = 1000
 _WHEN_EMPTY = {"pressure": 0.0, "stroke": -1.0, **dict.fromkeys(FLAGS + ANGLES, 0.0)}
 
 
 def read(text: str, hints: Hints) -> Ink:
     limits.check_lines(text)
+    if text.count("\n") > limits.POINTS:  # far quicker than finding out row by row
+        filled = sum(1 for _ in re.finditer(r"\d[^\r\n]*", text))
+        limits.check(filled - _TITLE_LINES, limits.POINTS, "points")
     layout = find_layout(text)
     named = _named_columns(layout, hints)
     unknown = {f"column {i + 1}": Column(i, "") for i in range(layout.width)}
@@ -35,7 +39,9 @@ def read(text: str, hints: Hints) -> Ink:
             f"The file is cut short: it declares {layout.declared_rows:,} points "
             f"and holds {len(cells.lines):,}."
         )
-    columns, custom = _parsed(cells, hints), None
+    # Where commas separate the cells and stand in none, the point is the decimal mark.
+    plain = layout.separator == "," and not any("," in text for text in cells.texts.values())
+    columns, custom = _parsed(cells, hints.decimal or ("point" if plain else None)), None
     if not named:
         columns, custom = name_columns(columns, counted=layout.declared_rows is not None)
     _settle_loose_names(columns, named)
@@ -58,7 +64,7 @@ def _named_columns(layout: Layout, hints: Hints) -> dict[str, Column]:
                 f"--columns names {len(names)} columns; the table has {layout.width}."
             )
         for name in names:
-            if name != "-" and not columns_of([name]):
+            if name != "-" and not role_of(name):
                 raise SampleError(f"--columns has {quoted(name)}, which is not a known column.")
         named = columns_of(names)
         if "x" not in named or "y" not in named:
@@ -76,9 +82,9 @@ def _named_columns(layout: Layout, hints: Hints) -> dict[str, Column]:
     }
 
 
-def _parsed(cells: Cells, hints: Hints) -> dict[str, Floats]:
+def _parsed(cells: Cells, mark: DecimalMark | None) -> dict[str, Floats]:
     texts = {role: text for role, text in cells.texts.items() if text.strip() or role in ("x", "y")}
-    mark = hints.decimal or decimal_mark(texts.values())
+    mark = mark or decimal_mark(texts.values())
     columns = {}
     for role, text in texts.items():
         worded = re.search(r"(?im)^(?!nan$|inf$)[^\W\d]", text)
@@ -111,7 +117,7 @@ def _time(columns: dict[str, Floats], unit: TimeUnit | None) -> Floats:
     time = columns["time"]
     breaks: Flags = np.r_[True, np.diff(columns.get("stroke", 0 * time)) != 0]
     steps = np.diff(time)[~breaks[1:]]
-    if (steps < 0).sum() > max(0.3 * len(steps), 3):
+    if (steps < 0).sum() > max((steps > 0).sum() / 2, 20):
         raise AmbiguityError(
             "Time runs backward, so the rows are not in writing order. Sort them by time, "
             "or skip that column with --columns.",

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from core.errors import SampleError
 from core.formats import limits
-from core.formats.table_names import Column, names_axes
+from core.formats.table_names import Column, names_axes, role_of
 from core.formats.table_numbers import is_number
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\x1a?\Z)")
+_LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\x1a?\Z)")
 _SURVEYED_LINES = 200
 _BATCH_ROWS = 20_000
 
@@ -45,7 +45,7 @@ def find_layout(text: str) -> Layout:
     surveys = {mark: _survey(text, mark) for mark in _SEPARATORS}
     separator = max(_SEPARATORS, key=lambda mark: _fit(surveys[mark]))
     rows = surveys[separator]
-    at = next((i for i, (_, cells) in enumerate(rows) if names_axes(cells)), None)
+    at = _header_among(rows)
     if at is not None:
         line, header = rows[at]
         units: list[str] = []
@@ -68,10 +68,11 @@ def resembles_points(head: str) -> bool:
         layout = find_layout(head)
     except SampleError:
         return False
-    if layout.header is not None:  # and not a sentence that mentions x and y
-        rows = _survey(head, layout.separator)
-        return layout.separator != " " or any(_numbers_in(cells) >= 2 for _, cells in rows)
     rows = [row for row in _survey(head, layout.separator) if row[0] >= layout.first_line]
+    if layout.header is not None:  # and not just a sentence that mentions x and y
+        known = list(filter(role_of, layout.header))
+        fitting = (len(cells) == layout.width and _numbers_in(cells) >= 2 for _, cells in rows)
+        return any(fitting) or (layout.separator != " " and layout.width - len(known) <= 2)
     numeric = sum(_numbers_in(cells) == layout.width for _, cells in rows)
     return numeric >= max(0.8 * len(rows), 100 if layout.titled else 5)
 
@@ -93,6 +94,17 @@ def read_cells(text: str, layout: Layout, columns: Mapping[str, Column]) -> Cell
     return Cells(texts, np.array(lines, np.int64), np.array(gaps, bool))
 
 
+def _header_among(rows: list[Row]) -> int | None:
+    """The last row above the numbers that names x and y, since a title may name them too."""
+    found = None
+    for index, (_, cells) in enumerate(rows):
+        if names_axes(cells):
+            found = index
+        elif found is not None and _numbers_in(cells) >= 2:
+            break
+    return found
+
+
 def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
     """Rows of the table's width. Notes under the table and repeats of its header are left out."""
     gap, note = False, None
@@ -103,9 +115,7 @@ def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
             gap = True
         elif cells[0].startswith(("#", "//")) and not cells[0].startswith(("#N", "#DIV", "#VAL")):
             continue
-        elif sum(map(bool, cells)) == 1 and not is_number(cells[-1]) and " " in cells[-1]:
-            note = note or line
-        elif not any(map(is_number, cells)):
+        elif (sum(map(bool, cells)) == 1 and not is_number(cells[-1]) and " " in cells[-1]) or not any(cell[:1].isdigit() or is_number(cell) for cell in cells):
             note = note or line
         elif note:
             raise SampleError(f"Line {note} stands among the points but holds no numbers.")
@@ -145,10 +155,11 @@ def _survey(text: str, separator: str) -> list[Row]:
     return found
 
 
-def _fit(rows: list[Row]) -> tuple[int, int]:
+def _fit(rows: list[Row]) -> tuple[int, int, bool]:
+    """Rows of numbers, then numbers less other cells, then whether there is a header."""
     counts = [(_numbers_in(cells), sum(map(bool, cells))) for _, cells in rows]
     usable = [2 * numbers - filled for numbers, filled in counts if numbers >= 2]
-    return len(usable), sum(usable)
+    return len(usable), sum(usable), any(names_axes(cells) for _, cells in rows[:5])
 
 
 def _numbers_in(cells: list[str]) -> int:

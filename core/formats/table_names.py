@@ -81,8 +81,12 @@ def columns_of(header: list[str]) -> dict[str, Column]:
 
 
 def names_axes(cells: list[str]) -> bool:
-    roles = {_ROLES.get(_name_and_unit(cell)[0], ("", 0))[0] for cell in cells}
-    return {"x", "y"} <= roles
+    return {"x", "y"} <= {role_of(cell) for cell in cells if not cell[-1:].isdigit()}
+
+
+def role_of(heading: str) -> str | None:
+    name = _name_and_unit(heading)[0]
+    return _ROLES[name][0] if name in _ROLES else None
 
 
 def unit_in(text: str) -> str:

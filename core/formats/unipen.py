@@ -57,7 +57,10 @@ def read(text: str, hints: Hints) -> Ink:
 
 def _outlines(ink: Ink) -> bool:
     """Contours traced from a scan show no hand's movement, so UNIPEN's usual direction stands."""
-    closed = (len(points) > 3 and (points[0] == points[-1]).all() for points in ink.strokes())
+    closed = (
+        len(points) > 3 and np.abs(np.diff(points, axis=0, append=points[:1])).max() <= 2
+        for points in ink.strokes()
+    )  # a pixel at a time, all the way round
     return ink.stroke_count > 2 and bool(sum(closed) > 0.9 * ink.stroke_count)
 
 

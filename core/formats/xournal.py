@@ -27,7 +27,9 @@ def read(data: bytes, hints: Hints) -> Ink:
         for page in parse_xml(as_text(data)).findall("page")
     ]
     limits.check(sum(map(len, pages)), limits.STROKES, "strokes")
-    spaces = sum((node.text or "").strip().count(" ") for page in pages for node in page)
+    spaces = sum(
+        (node.text or "").strip().count(gap) for page in pages for node in page for gap in " \t\n"
+    )
     limits.check(spaces / 2, limits.POINTS, "points")
     return join(stacked([[t for t in map(_trace, page) if len(t["x"])] for page in pages]))
 

@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+
+from core.errors import SampleError
+from core.formats.hints import AmbiguityError
+
+
+def table(header, *columns, separator=","):
+    rows = [header.split(",")] if header else []
+    rows += zip(*(np.asarray(column).tolist() for column in columns), strict=True)
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def plain(ink, header="x,y,time,pen", **options):
+    return table(header, *ink.xy.T, ink.time_ms, ink.down.astype(int), **options)
+
+
+SAVED_AS = {
+    "plain": lambda text: text,
+    "tabs": lambda text: text.replace(",", "\t"),
+    "aligned": lambda text: text.replace(",", "   "),
+    "bars": lambda text: text.replace(",", " | "),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "decimal commas and spaces": lambda text: text.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": lambda text: "\n".join(
+        '"' + line.replace(",", '"|"').replace(".", ",").replace("|", ",") + '"'
+        for line in text.splitlines()
+    ),
+    "titles": lambda text: "sep=,\nSession 2, day 3\nRate,200,Levels,1024\n\n" + text,
+    "empty rows": lambda text: text.replace(",0\n", ",0\n\n,,,\n"),
+    "footer": lambda text: text + "\nExported on 3 May\n",
+    "units row": lambda text: text.replace("\n", "\nmm,mm,ms,\n", 1),
+    "numpy header": lambda text: "# " + text,
+    "old line ends": lambda text: text.replace("\n", "\r"),
+    "byte order mark": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "Windows-1252 title": lambda text: ("Café\n" + text).encode("cp1252"),
+    "words": lambda text: text.replace(",0\n", ",PEN_UP\n").replace(",1\n", ",Down\n"),
+    "booleans": lambda text: text.replace(",0\n", ",FALSE\n").replace(",1\n", ",TRUE\n"),
+}
+
+
+@pytest.mark.parametrize("change", SAVED_AS)
+def test_a_table_gives_the_same_ink_however_it_is_saved(read, written, assert_same, change):
+    assert_same(read("a.csv", SAVED_AS[change](plain(written))), written)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["X,Y,T,Button", "Pos X (mm),Pos Y (mm),Time [ms],Pen Down", "xCoord,yCoord,timeMs,pen_status"],
+)
+def test_usual_names(read, written, assert_same, header):
+    assert_same(read("a.csv", plain(written, header)), written)
+
+
+@pytest.mark.parametrize("per_ms", [1e-3, 1, 1e3, 1e6])
+def test_time_in_any_unit(read, written, assert_same, per_ms):
+    text = table("x,y,t,pen", *written.xy.T, written.time_ms * per_ms, 1 * written.down)
+    assert_same(read("a.csv", text), written)
+
+
+def test_time_of_day(read, written):
+    clock = [f"2020-01-01T10:00:{time / 1000:06.3f}" for time in written.time_ms]
+    found = read("a.csv", table("x,y,t,pen", *written.xy.T, clock, 1 * written.down))
+    np.testing.assert_allclose(found.time_ms - found.time_ms[0], written.time_ms, atol=0.01)
+
+
+def test_hover_from_pressure_or_an_inverted_flag(read, written, assert_same):
+    stroke = np.cumsum(written.start)
+    for name, values in {
+        "pressure": 700 * written.down,
+        "in_air": 1 * ~written.down,
+        "stroke": np.where(written.down, stroke, -1),
+        "stroke_id": stroke * written.down,
+    }.items():
+        assert_same(
+            read("a.csv", table(f"x,y,{name}", *written.xy.T, values)), written, timed=False
+        )
+
+
+def test_strokes_without_hover(read, written, assert_same):
+    ink = written[written.down]
+    last = np.r_[ink.start[1:], True]
+    for name, values in [
+        ("stroke", np.cumsum(ink.start) - 1),
+        ("stroke", [f"s{number}" for number in np.cumsum(ink.start)]),
+        ("eos", 1 * last),
+        ("pen_up", 1 * last),
+        ("status", 1 * ink.start),
+        ("status", 1 * ~ink.start),
+    ]:
+        assert_same(read("a.csv", table(f"x,y,{name}", *ink.xy.T, values)), ink, timed=False)
+    blocks = "x y\n" + "\n".join(table("", *s.T, separator=" ") for s in ink.strokes())
+    assert_same(read("a.txt", blocks), ink, timed=False)
+
+
+@pytest.mark.parametrize("order", ["svc", "bit"])
+def test_recordings_with_hover(read, written, assert_same, order):
+    x, y, time, button = written.xy[:, 0], -written.xy[:, 1], written.time_ms, 1 * written.down
+    azimuth, altitude, pressure = 1200 + 0 * button, 450 + 0 * button, 1023 * button
+    columns = [x, y, time, button, azimuth, altitude]
+    columns = columns if order == "svc" else [time, button, azimuth, altitude, x, y]
+    found = read("a.txt", f"{len(x)}\n" + table("", *columns, pressure, separator=" "))
+    assert_same(found, written)
+    assert [found.channels[name][0] for name in ("azimuth", "altitude", "pressure")] == [120, 45, 1]
+
+
+def test_in_svc2004_a_zero_opens_a_stroke(read, written, assert_same):
+    ink = written[written.down]
+    rows = table("", ink.xy[:, 0], -ink.xy[:, 1], ink.time_ms, 1 * ~ink.start, separator=" ")
+    assert_same(read("U1S1.TXT", f"{len(ink)}\n{rows}"), ink)
+    with pytest.raises(SampleError, match="cut short"):
+        read("U1S1.TXT", f"{len(ink) + 50}\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("text", "hint", "value", "strokes"),
+    [
+        ("1,2,1\n2,3,0\n3,5,1\n", "columns", ("x", "y", "pen"), 2),
+        ("a,b,c\n1,2,1\n2,3,0\n3,5,1\n", "columns", ("x", "y", "-"), 1),
+        ("x;y\n1,234;2,345\n1,235;2,346\n", "decimal", "comma", 1),
+        ("x;y\n998;5\n1.002;6\n", "decimal", "comma", 1),
+        ("x,y,t\n1,2,0\n2,3,0.25\n", "time_unit", "s", 1),
+        ("x,y,status\n1,2,3\n2,3,0\n3,4,3\n", "pen_flag", "touching", 2),
+        ("x,y,t\n0,0,0\n1,1,10\n2,2,20\n9,0,300\n9,1,310\n", "lifts", "pauses", 2),
+    ],
+)
+def test_ambiguity_names_the_option_that_settles_it(read, text, hint, value, strokes):
+    with pytest.raises(AmbiguityError, match="--" + hint.replace("_", "-")) as raised:
+        read("a.csv", text, y_axis="down")
+    assert raised.value.hint == hint
+    assert read("a.csv", text, y_axis="down", **{hint: value}).stroke_count == strokes
+
+
+def test_thousands_separators(read):
+    for text in ('x,y_down\n"1,234.5",7\n', "x;y_down\n1.234,5;7\n", "x;y_down\n1 234,5;7\n"):
+        assert read("a.csv", text + text.splitlines()[1]).xy[0].tolist() == [1234.5, 7]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("NaN,2,1", "line 3, x is NaN"),
+        ("1,-inf,1", "line 3, y is infinite"),
+        ("1,,1", "line 3, y is empty"),
+        ("1,#DIV/0!,1", "line 3, y is '#DIV/0!'"),
+        ("#N/A,2,1", "line 3, x is '#N/A'"),
+        ("1,5,2,5,1", "Line 3 has 5 values"),
+        ("1,2,maybe", "line 3, the pen's state is 'maybe'"),
+        ("second try", "Line 3"),
+    ],
+)
+def test_a_bad_row_is_named(read, row, cause):
+    with pytest.raises(SampleError, match=cause):
+        read("a.csv", f"x,y,pen\n1,2,1\n{row}\n3,4,1\n", y_axis="down")

@@ -1,0 +1,58 @@
+import json
+import subprocess
+import sys
+
+from click.testing import CliRunner
+from PIL import Image, ImageDraw
+
+from core.ink.synthetic import SENTENCES, synthetic_writer
+from tests.core.formats.examples import FILES
+from writerid_app.cli.main import main
+
+
+def inspect(*arguments):
+    result = CliRunner().invoke(main, ["inspect", "--json", *map(str, arguments)])
+    return result.exit_code, [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_bad_file_is_reported_and_the_rest_go_on(tmp_path):
+    (tmp_path / "a.inkml").write_text("<ink><trace>1")
+    (tmp_path / "b.inkml").write_bytes(FILES["a.inkml"])
+    status, (bad, good, missing) = inspect(tmp_path, tmp_path / "c.inkml")
+    assert status == 1
+    assert set(bad) == set(missing) == {"file", "error"}
+    assert (good["kind"], good["strokes"], good["points"]) == ("ink", 2, 5)
+
+
+def test_options_reach_the_reader_and_an_unknown_direction_is_a_warning(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("0,1,1\n1,1,1\n")
+    assert "--columns" in inspect(path)[1][0]["error"]
+    status, (row,) = inspect("--columns", "x,y,pen", path)
+    assert (status, row["points"]) == (0, 2)
+    assert "--y-axis" in row["warning"]
+    assert "warning" not in inspect("--columns", "x,y,pen", "--y-axis", "up", path)[1][0]
+
+
+def test_a_scan_gives_its_lines(tmp_path):
+    ink = synthetic_writer(0).write("\n".join(SENTENCES[:3]))
+    low, high = ink.xy.min(axis=0), ink.xy.max(axis=0)
+    page = Image.new("L", (1400, 700), 255)
+    for stroke in ink.strokes():
+        points = (stroke - low) * 1200 / (high - low)[0] + 100
+        ImageDraw.Draw(page).line(points.ravel().tolist(), fill=0, width=3)
+    page.save(tmp_path / "page.png")
+    status, (row,) = inspect(tmp_path / "page.png")
+    assert (status, row["kind"], row["lines"]) == (0, "scan", 3)
+
+
+def test_ink_needs_no_heavy_library(tmp_path):
+    for name, content in FILES.items():
+        (tmp_path / name).write_bytes(content)
+    script = (
+        "import sys; from writerid_app.cli.main import main; main(standalone_mode=False); "
+        "print({'torch', 'cv2', 'scipy', 'h5py', 'PIL', 'PySide6'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script, "inspect", str(tmp_path)]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert (len(lines), lines[-1]) == (len(FILES) + 1, "set()")

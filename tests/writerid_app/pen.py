@@ -1,5 +1,6 @@
 """A pen for tests: real QTabletEvents, sent to the window as the platform would send them."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -81,14 +82,15 @@ class Pen:
         return event.isAccepted()
 
 
-def placed(canvas, ink):
-    """`ink` moved onto the canvas, and made smaller if it has to be."""
-    view = View.fitting(ink.xy, QRectF(canvas.rect()).adjusted(12, 12, -12, -12), most=1)
-    return type(ink)(view.place(ink.xy), ink.down, ink.start, ink.time_ms, ink.channels)
+def placed(canvas, ink, *, row=0, rows=1):
+    """`ink` moved onto one of the canvas's `rows`, and made smaller if it has to be."""
+    height = canvas.height() / rows
+    room = QRectF(0, row * height, canvas.width(), height).adjusted(12, 12, -12, -12)
+    return replace(ink, xy=View.fitting(ink.xy, room, most=1).place(ink.xy))
 
 
-def write(canvas, ink):
+def write(canvas, ink, **where):
     """Write `ink` on a canvas that is showing, and return it as it was placed."""
-    ink = placed(canvas, ink)
+    ink = placed(canvas, ink, **where)
     list(Pen(canvas).points(ink))
     return ink

@@ -18,6 +18,7 @@ from core.identity import enrolment
 from core.identity.evidence import Examination
 from core.identity.examination import examination_of
 from core.identity.findings import EnrolmentCheck, GalleryMap, Match
+from core.identity.hands import verdict_on
 from core.identity.judge import Judge
 from core.identity.likeness import Atlas, similar_stretches
 from core.identity.panel import Panel
@@ -180,7 +181,7 @@ class Engine:
         return readings
 
     def _verdict(self, judge: Judge, reading: Reading) -> Verdict:
-        verdict = judge.verdict(reading)
+        verdict = verdict_on(self.panel, judge, reading)
         if not judge.writers and self.snapshot().writers:
             return replace(verdict, reason=OTHER_MEDIUM[reading.medium])
         return verdict

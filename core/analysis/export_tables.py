@@ -1,0 +1,83 @@
+"""The numbers in an export. Every table lists samples in the manifest's order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from core.analysis.batch import VERDICT_COLUMNS, cells_of
+from core.analysis.compare import score_matrix
+from core.formats.saving import save_private
+from core.formats.spreadsheet import write_table
+from core.gallery.entries import Provenance
+from core.identity.hands import verdict_on
+from core.identity.panel import Panel
+from core.identity.space import unit
+from core.progress import Listener, Progress
+from core.reading.reading import Reading, joined
+from core.sample import Medium
+
+
+@dataclass(frozen=True, eq=False)
+class Exported:
+    file: str
+    writer: str
+    source: Provenance
+    reading: Reading
+
+
+def write_embeddings(folder: Path, panel: Panel, rows: Sequence[Exported]) -> None:
+    arrays: dict[str, Any] = {"files": np.array([row.file for row in rows])}
+    for name in {name for row in rows for name in row.reading.windows}:
+        found = [row.reading.windows.get(name) for row in rows]
+        units = {n: unit(windows.embeddings) for n, windows in enumerate(found) if windows}
+        arrays[f"{name}_windows"] = windows = np.concatenate(list(units.values()))
+        arrays[f"{name}_rows"] = np.repeat(list(units), [len(each) for each in units.values()])
+        arrays[f"{name}_means"] = means = np.full((len(rows), windows.shape[1]), np.nan, np.float32)
+        means[list(units)] = [each.mean(axis=0) for each in units.values()]
+        arrays[f"{name}_model"] = np.array(panel.runner(name).model.fingerprint)
+    content = BytesIO()
+    np.savez(content, allow_pickle=False, **arrays)
+    save_private(folder / "embeddings.npz", content.getvalue())
+
+
+def write_scores(folder: Path, panel: Panel, rows: Sequence[Exported], listener: Listener) -> None:
+    for medium, read in _by_medium(rows).items():
+        scores = score_matrix(panel, [row.reading for row in read], listener).round(3)
+        table = ([row.file, *line.tolist()] for row, line in zip(read, scores, strict=True))
+        write_table(folder / f"scores-{medium}.csv", ["file", *(row.file for row in read)], table)
+
+
+def write_trials(
+    folder: Path, panel: Panel, rows: Sequence[Exported], session: str, listener: Listener
+) -> None:
+    """Each sample of the other sessions, against a gallery of everyone's writing in `session`."""
+    for medium, read in _by_medium(rows).items():
+        enrolled = defaultdict(list)
+        for row in read:
+            if row.source.session == session:
+                enrolled[row.writer].append(row.reading)
+        if not enrolled:
+            continue
+        judge = panel.judge_of(medium, {name: joined(r).windows for name, r in enrolled.items()})
+        queries, table = [row for row in read if row.source.session != session], []
+        for done, row in enumerate(queries):
+            listener(Progress("Identifying the other sessions", done, len(queries)))
+            ratios = judge.fusion(judge.weigh(row.reading.windows))[0].astype(float) / np.log(10)
+            cells = cells_of(verdict_on(panel, judge, row.reading))
+            table.append([row.file, row.source.session, row.writer, *cells, *ratios.round(3)])
+        against = [f"log10_lr {name}" for name in judge.writers]
+        header = ["file", "session", "true_writer", *VERDICT_COLUMNS, *against]
+        write_table(folder / f"trials-{medium}.csv", header, table)
+
+
+def _by_medium(rows: Sequence[Exported]) -> dict[Medium, list[Exported]]:
+    found = defaultdict(list)
+    for row in rows:
+        if row.reading.windows:
+            found[row.reading.medium].append(row)
+    return found

@@ -3,4 +3,5 @@
 # (menu text, shortcut or "", "module:Class")
 TOOLS = (
     ("&Pen check…", "Ctrl+K", "writerid_app.dialogs.pen_check:PenCheckDialog"),
+    ("E&valuate…", "", "writerid_app.dialogs.evaluate:EvaluateDialog"),
 )  # fmt: skip

@@ -4,14 +4,12 @@ Writers, pages and samples are kept as hashes, so that evaluation can refuse the
 """
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from core.models.files import Model
 from core.training.corpus import Item, by_writer, digests_of
-from core.training.holdout import grouped
 from core.training.recipes import Recipe
 from core.training.settings import settings_of
 
@@ -67,7 +65,6 @@ def about_of(
         seen.update(hashed(*labels[:count]) for count in (1, 2, 3))
     seen -= {hashed(item.writer, item.source, item.page) for item in held_out}
     seen |= Seen.by([parent] if parent else []).hashes
-    everything = by_writer([*trained, *held_out])
     return {
         "recipe": settings_of(recipe),
         "started_from": parent and parent.fingerprint,
@@ -75,7 +72,6 @@ def about_of(
         "device": device,
         "samples": len(trained),
         "aside_writers": len(by_writer(aside)),
-        "held_out_by": Counter(grouped(everything[name])[0] for name in by_writer(held_out)),
         "writers": [hashed(name) for name in by_writer(trained)],  # in the classifier's order
         "seen": "".join(sorted(seen)),
     }

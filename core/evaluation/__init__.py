@@ -1,0 +1,1 @@
+"""Measures models on labelled handwriting that they were not trained on."""

@@ -1,0 +1,118 @@
+"""Evaluation of a corpus or a gallery. Both functions can be jobs for the engine's process."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from core.engine import Engine
+from core.errors import ModelError, SampleError
+from core.evaluation.enrolled import Trial
+from core.evaluation.report import Report, Settings
+from core.evaluation.split import splits_of
+from core.identity.panel import Panel
+from core.models.architectures import runner_type
+from core.models.files import Model, read_model
+from core.progress import Listener, ignore
+from core.training.about import Seen
+from core.training.corpus import Item, by_writer, digests_of, read_corpus, read_gallery
+from core.windows import RunnerName
+from core.wording import counted
+
+
+def evaluate_place(
+    engine: Engine, corpus: Path | None, settings: Settings, listener: Listener = ignore
+) -> Report:
+    """With no `corpus`, the engine's gallery, which is only read."""
+    items = read_corpus(corpus) if corpus else read_gallery(engine.gallery)
+    return evaluate(engine, items, settings, listener=listener)
+
+
+def evaluate(
+    engine: Engine,
+    items: Sequence[Item],
+    settings: Settings,
+    *,
+    later: Sequence[Item] = (),
+    listener: Listener = ignore,
+) -> Report:
+    """`later` is a second corpus by the same writers, from which all queries then come."""
+    if not items:
+        raise SampleError("There is nothing to evaluate: nobody is enrolled in this gallery.")
+    panel, everything, notes = engine.panel, [*items, *later], []
+    medium = settings.medium or Counter(item.medium for item in items).most_common(1)[0][0]
+    closed = _closed_runner(panel) if settings.protocol == "closed" else None
+    if closed:
+        medium = panel.runner(closed).media[0]
+    settings = replace(settings, medium=medium)
+    names = (closed,) if closed else panel.names(medium)
+    models: dict[str, Model] = {name: panel.runner(name).model for name in names}
+    chosen = [read_model(path) for path in panel.options.models]
+    if {model.fingerprint for model in chosen} - {model.fingerprint for model in models.values()}:
+        raise ModelError(f"A chosen model would not read these {medium} samples.")
+    if others := sum(item.medium != medium for item in everything):
+        notes.append(f"Left out, as only {medium} samples are measured: {others:,}.")
+    digests, faults = digests_of([item for item in everything if item.medium == medium], listener)
+    if not digests:
+        raise SampleError(faults[0] if faults else f"The corpus has no {medium} samples.")
+
+    analyses = {}
+    if closed:
+        from core.evaluation.closed import closed_findings
+
+        findings = closed_findings(panel.runner(closed), digests, settings, listener)
+    else:
+        for name in names:
+            panel.calibration(name, medium)  # refuses an uncalibrated model before the long part
+        # Strangers' corpora share names such as "001" with the shipped models' by chance.
+        by_name = Seen.by([] if settings.other_writers else chosen)
+        digests = _new_writers(digests, Seen.by(models.values()), by_name, notes)
+        asked = [item for item in later if item in digests]
+        splits = splits_of(digests, enrol=settings.enrol, queries=settings.queries, later=asked)
+        if len(splits) < 2 or (later and not asked):
+            need = "under the same names in both corpora" if later else "with two samples each"
+            raise SampleError(" ".join([f"Evaluation needs two writers {need}.", *notes]))
+        if lone := len(by_writer(digests)) - len(splits):
+            notes.append(f"Left out, with nothing to query: {counted(lone, 'writer')}.")
+        findings = Trial(engine, splits, medium, listener).findings()
+        if settings.analyses:
+            from core.evaluation.analyses import measure_analyses
+
+            analyses = measure_analyses(engine, [i for i in items if i in digests], listener)
+    if (sources := len({item.source for item in items if item in digests})) > 1:
+        notes.append(f"The writers come from {sources} sources, whose devices may give them away.")
+    if findings.split.keys() & {"page", "sample"}:
+        notes.append("Writing from one sitting is easier to match than writing from another day.")
+    corpus = " + ".join(dict.fromkeys(item.corpus for item in everything))
+    fingerprints = {name: model.fingerprint for name, model in models.items()}
+    rate = 100 * panel.options.false_naming_rate
+    return Report(corpus, settings, fingerprints, rate, findings, notes, faults, analyses)
+
+
+def _closed_runner(panel: Panel) -> RunnerName:
+    models = [read_model(path) for path in panel.options.models]
+    if len(models) != 1 or "classes" not in models[0].settings:
+        raise ModelError(
+            "The closed protocol needs one --model, made by one of the papers' recipes."
+        )
+    return runner_type(models[0].architecture).name
+
+
+def _new_writers(
+    digests: Mapping[Item, str], seen: Seen, by_name: Seen, notes: list[str]
+) -> dict[Item, str]:
+    """The items of writers none of whose writing went into the models."""
+    known = {i.writer for i, digest in digests.items() if seen.sample(digest) or seen.writer(i)}
+    namesakes = {item.writer for item in digests if by_name.name(item)} - known
+    if known:
+        notes.append(
+            f"Left out, as a model was made with their writing: {counted(len(known), 'writer')}."
+            + " For held-out pages, use --protocol closed." * bool(by_name.hashes)
+        )
+    if namesakes:
+        notes.append(
+            f"Left out, as a model knows their names: {counted(len(namesakes), 'writer')}. "
+            "If they are other people, add --other-writers."
+        )
+    known |= namesakes
+    return {item: digest for item, digest in digests.items() if item.writer not in known}

@@ -1,0 +1,58 @@
+"""Which of each writer's samples are enrolled, and which are asked about."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from core.ink.ink import Ink
+from core.sample import Sample
+from core.scan.scan import Scan
+from core.training.corpus import Item, by_writer
+from core.training.holdout import grouped
+
+Thing = TypeVar("Thing")
+
+
+@dataclass(frozen=True)
+class Split:
+    writer: str
+    by: str  # what no query shares with the enrolment: its corpus, session, page or sample
+    enrolled: list[Item]
+    queries: list[Item]
+
+
+def splits_of(
+    digests: Mapping[Item, str], *, enrol: int, queries: int, later: Sequence[Item] = ()
+) -> list[Split]:
+    """In order of name, for all who have something to query. `later` holds the only queries."""
+    asked, skipped, splits = by_writer(later), set(later), []
+    for writer, items in by_writer(item for item in digests if item not in skipped).items():
+        if later:
+            by, enrolled, rest = "corpus", items[:enrol], asked.get(writer, [])
+        else:
+            by, groups = grouped(items)
+            enrolled = [item for group in groups[:-1] for item in group][:enrol]
+            used = {item for group in groups if group[0] in enrolled for item in group}
+            rest = [item for item in items if item not in used]
+        copies = {digests[item] for item in enrolled}
+        rest = [item for item in rest if digests[item] not in copies]
+        if enrolled and rest:
+            splits.append(Split(writer, by, enrolled, spread(rest, queries)))
+    return splits
+
+
+def spread(things: Sequence[Thing], most: int) -> list[Thing]:
+    return [things[i] for i in np.linspace(0, len(things) - 1, min(most, len(things))).astype(int)]
+
+
+def shortened(sample: Sample) -> Sample:
+    """The first third of ink, or as much of an image as is three times as wide as high."""
+    if isinstance(sample, Ink):
+        inked = np.flatnonzero(sample.down)
+        last = max(len(inked) // 3, min(len(inked) - 1, 20))
+        return sample[: inked[last] + 1] if len(inked) else sample
+    if sample.regions or sample.masks:
+        return sample
+    return Scan(tuple(np.ascontiguousarray(page[:, : 3 * len(page)]) for page in sample.pages[:1]))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from core.errors import SampleError
 from core.formats.registry import HEAD_BYTES, READERS, SHARED_SUFFIXES, as_text, reader_for
-from core.formats.table_layout import resembles_points
 
 _SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir")
 
@@ -80,4 +79,6 @@ def _is_sample(path: Path) -> bool:
     name = reader_for(head, suffix)
     if name != "table":
         return name is not None
+    from core.formats.table_layout import resembles_points  # most runs never meet a table
+
     return resembles_points(as_text(head)) or (not head and suffix in (".csv", ".tsv"))

@@ -140,7 +140,7 @@ def _channels(columns: dict[str, Floats], units: dict[str, str]) -> dict[str, Fl
     }
     if "pressure" in kept:
         kept["pressure"] = unit_pressure(kept["pressure"])
-    # Altitude is at most a right angle, so it shows whether angles are radians or tenths of a degree.
+    # Altitude is at most a right angle, so it shows radians and tenths of a degree.
     steepest = np.abs(kept.get("altitude", np.zeros(1))).max()
     shown = 180 / np.pi if 0 < steepest < 1.6 else 0.1 if steepest > 90 else 1.0
     for role in set(ANGLES) & set(kept):

@@ -115,7 +115,7 @@ def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
             gap = True
         elif cells[0].startswith(("#", "//")) and not cells[0].startswith(("#N", "#DIV", "#VAL")):
             continue
-        elif (sum(map(bool, cells)) == 1 and not is_number(cells[-1]) and " " in cells[-1]) or not any(cell[:1].isdigit() or is_number(cell) for cell in cells):
+        elif _is_note(cells):
             note = note or line
         elif note:
             raise SampleError(f"Line {note} stands among the points but holds no numbers.")
@@ -124,6 +124,11 @@ def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
         else:
             yield line, cells + [""] * (layout.width - len(cells)), gap
             gap = False
+
+
+def _is_note(cells: list[str]) -> bool:
+    sentence = sum(map(bool, cells)) == 1 and " " in cells[-1]
+    return sentence or not any(cell[:1].isdigit() or is_number(cell) for cell in cells)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

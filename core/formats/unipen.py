@@ -23,7 +23,8 @@ def read(text: str, hints: Hints) -> Ink:
     limits.check_lines(text)
     names: list[str] = []
     resolution: dict[str, float] = {}
-    traces, down, includes, points = [], [], False, 0
+    traces: list[dict[str, Floats]] = []
+    down, includes, points = [], False, 0
     for keyword, arguments in _entries(text):
         if keyword == "COORD":
             declared = arguments.split(maxsplit=limits.CHANNELS)

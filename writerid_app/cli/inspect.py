@@ -7,12 +7,13 @@ from typing import Any
 import click
 import numpy as np
 
-from core.errors import SampleError
-from core.formats import Hints, find_samples, read_sample
+from core.formats import Hints, read_sample
 from core.formats.hints import AmbiguityError
 from core.ink.ink import Ink
 from core.scan.scan import Scan
+from core.wording import counted
 from writerid_app.cli import output
+from writerid_app.cli.batch import Batch, files_argument
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import json_option
 
@@ -20,25 +21,15 @@ from writerid_app.cli.parameters import json_option
 @click.command("inspect")
 @json_option
 @hint_options
-@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@files_argument
 def inspect(files: tuple[Path, ...], hints: Hints, as_json: bool) -> None:
     """Say what each file holds: strokes and points of ink, or lines of a scan."""
-    failed = False
-    for given in files:
-        paths = list(find_samples([given]))
-        if not paths:
-            output.failure(given, SampleError("The folder holds no samples."), as_json=as_json)
-            failed = True
-        for path in paths:
-            try:
-                facts, summary = _describe(path, hints)
-            except SampleError as error:
-                output.failure(path, error, as_json=as_json)
-                failed = True
-            else:
-                output.result({"file": str(path), **facts}, f"{path}: {summary}", as_json=as_json)
-    if failed:
-        raise click.exceptions.Exit(1)
+    batch = Batch(as_json=as_json)
+    for path in batch.paths(files):
+        with batch.file(path):
+            facts, summary = _describe(path, hints)
+            output.result({"file": str(path), **facts}, f"{path}: {summary}", as_json=as_json)
+    batch.finish()
 
 
 def _describe(path: Path, hints: Hints) -> tuple[dict[str, Any], str]:
@@ -64,8 +55,8 @@ def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:
         "seconds": seconds,
         "channels": sorted(ink.channels),
     }
-    parts = ["ink", _counted(ink.stroke_count, "stroke"), _counted(ink.point_count, "point")]
-    parts += [_counted(hover, "hover point")] if hover else []
+    parts = ["ink", counted(ink.stroke_count, "stroke"), counted(ink.point_count, "point")]
+    parts += [counted(hover, "hover point")] if hover else []
     parts += [] if seconds is None else [f"{seconds:.1f} s"]
     return facts, ", ".join([*parts, *sorted(ink.channels)])
 
@@ -76,8 +67,4 @@ def _of_scan(scan: Scan) -> tuple[dict[str, Any], str]:
     lines, pages = count_lines(scan), len(scan.pages)
     height, width = scan.pages[0].shape[:2]
     facts = {"kind": "scan", "lines": lines, "pages": pages, "width": width, "height": height}
-    return facts, f"scan, {_counted(lines, 'line')}, {_counted(pages, 'page')}, {width} × {height}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return facts, f"scan, {counted(lines, 'line')}, {counted(pages, 'page')}, {width} × {height}"

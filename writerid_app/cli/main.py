@@ -15,6 +15,7 @@ from writerid_app.cli.parameters import engine_options, gallery_option
 COMMANDS = {
     "enroll": ("enroll", "Add writers, or more writing to those enrolled."),
     "identify": ("identify", "Say who wrote each file."),
+    "convert": ("convert", "Save an ink file as InkML or CSV."),
     "inspect": ("inspect", "Say what each file holds."),
     "writers": ("writers", "List the enrolled writers."),
     "remove": ("writers", "Delete a writer and all their writing."),

@@ -10,8 +10,8 @@ from writerid_app.settings import settings
 
 def screen_layout() -> str:
     """Each screen's size and place, such as "1920x1080+0+0, 1280x720+1920+0"."""
-    areas = sorted(screen.geometry().getRect() for screen in QGuiApplication.screens())
-    return ", ".join(f"{width}x{height}{x:+}{y:+}" for x, y, width, height in areas)
+    areas = (screen.geometry() for screen in QGuiApplication.screens())
+    return ", ".join(sorted(f"{a.width()}x{a.height()}{a.x():+}{a.y():+}" for a in areas))
 
 
 def layout_key(name: str) -> str:

@@ -29,10 +29,10 @@ class NamePage(QWidget):
         super().__init__()
         self._enrolled: Collection[str] = ()
         self.name = ""  # as it would be stored; empty while the text is unusable
-        self.field = QLineEdit(accessibleName="Name")
+        self.field = QLineEdit()
+        self.field.setAccessibleName("Name")
         self.field.setStyleSheet("font-size: 18pt")
         self.field.textChanged.connect(self._judge)
-        self.field.returnPressed.connect(lambda: self.start_button.click())
         self.remark = plain_label(role="hint", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.remark.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -44,6 +44,7 @@ class NamePage(QWidget):
         self.close_button = pen_button("Cancel", self.left.emit)
         self.files_button = pen_button("Use files instead…", self.files_wanted.emit)
         self.start_button = pen_button("Start writing", self.chosen.emit, primary=True)
+        self.field.returnPressed.connect(self.start_button.click)
 
         middle = QWidget()
         middle.setFixedWidth(640)

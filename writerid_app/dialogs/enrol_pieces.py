@@ -39,7 +39,8 @@ class PieceCard(Card):
 
 class PieceList(QScrollArea):
     def __init__(self, when_empty: str = "") -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._when_empty = when_empty
         self.cards: Sequence[PieceCard] = ()

@@ -38,7 +38,7 @@ def perform(strokes: Sequence[Floats], rhythm: Rhythm, random: np.random.Generat
     table = np.concatenate(rows)
     down = table[:, 2] > 0
     start = np.diff(down.astype(int), prepend=0) == 1
-    time_ms = PERIOD_MS * np.arange(len(table))
+    time_ms = PERIOD_MS * np.arange(len(table), dtype=np.float64)
     return Ink(table[:, :2].copy(), down, start, time_ms, {"pressure": table[:, 2].copy()})
 
 

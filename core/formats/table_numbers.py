@@ -54,7 +54,7 @@ def parse_column(
     group, decimal = (r"\.", ",") if mark == "comma" else (",", ".")
     plain = column.replace("−", "-")
     if group[-1] in plain:
-        grouped = re.compile(rf"(?m)^{_GROUPED % group}")
+        grouped = re.compile(rf"(?m)^{_GROUPED % group}(?![\deE])")
         plain = grouped.sub(lambda match: match[0].replace(group[-1], ""), plain)
     cells = _SPACING.sub("", plain).replace(decimal, ".").split("\n")
     given = np.array(list(map(bool, cells)))

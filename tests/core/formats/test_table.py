@@ -132,6 +132,11 @@ def test_ambiguity_names_the_option_that_settles_it(read, text, hint, value, str
     assert read("a.csv", text, y_axis="down", **{hint: value}).stroke_count == strokes
 
 
+def test_the_other_mark_is_a_thousands_separator_only_before_three_digits(read):
+    ink = read("a.csv", "x;y_down\n0,5;4.996003e-16\n0,75;4.996e-16\n")
+    assert ink.xy[:, 1].tolist() == [4.996003e-16, 4.996e-16]
+
+
 def test_thousands_separators(read):
     for text in ('x,y_down\n"1,234.5",7\n', "x;y_down\n1.234,5;7\n", "x;y_down\n1 234,5;7\n"):
         assert read("a.csv", text + text.splitlines()[1]).xy[0].tolist() == [1234.5, 7]

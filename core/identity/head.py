@@ -20,6 +20,7 @@ from core.windows import Windows
 
 FOUNDERS = 64
 NEIGHBOURS = 15
+BACKGROUND = 32
 MOST_WINDOWS = 128  # of one writer, so that nobody swamps the rest
 PRIOR_WINDOWS = 400  # the weight of the training writers' variation against the gallery's own
 STEPS, RATE, SCALE = 30, 0.5, 20.0
@@ -86,7 +87,7 @@ def fit_head(
     else:
         windows, done = [points(writer) for writer in range(founders)], founders
         whitening = _whitening(windows)
-        rows[:done] = _fine_tune(windows, writers.means[:done], whitening, listener)
+        rows[:done] = _fine_tune(windows, writers.means[:done], space, whitening, listener)
     fitted = (
         {}
         if previous is None
@@ -100,7 +101,7 @@ def fit_head(
         row_keys[writer] = key = key_of(row_keys[0].tobytes() + keys[group].tobytes())
         if key not in fitted:
             windows = [points(member) for member in group]
-            fitted[key] = _fine_tune(windows, writers.means[group], whitening, ignore)[0]
+            fitted[key] = _fine_tune(windows, writers.means[group], space, whitening, ignore)[0]
         rows[writer] = fitted[key]
     return Head(whitening, rows, writers, keys, row_keys)
 
@@ -140,21 +141,27 @@ def _whitening(writers: Sequence[Floats]) -> Floats:
     scatter = deviations.T @ deviations + PRIOR_WINDOWS * np.eye(
         deviations.shape[1], dtype=np.float32
     )
-    return np.asarray(np.linalg.inv(np.linalg.cholesky(scatter)).T)
+    # Laid out as a cache returns it, or products would round differently.
+    return np.ascontiguousarray(np.linalg.inv(np.linalg.cholesky(scatter)).T)
 
 
 def _fine_tune(
-    writers: Sequence[Floats], means: Floats, whitening: Floats, listener: Listener
+    writers: Sequence[Floats], means: Floats, space: Space, whitening: Floats, listener: Listener
 ) -> Floats:
-    """Gradient descent on the softmax loss from each writer's mean. Writers weigh the same."""
+    """Gradient descent on the softmax loss from each writer's mean. Writers weigh the same.
+
+    The nearest training writers stand by as fixed classes, so even a lone writer has rivals.
+    """
     counts = np.array([len(points) for points in writers])
     labels = np.repeat(np.arange(len(writers)), counts)
     truth = np.arange(len(labels)), labels
     weights = (1 / counts[labels]).astype(np.float32)
     windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
+    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[:BACKGROUND]
+    background = np.exp(SCALE * (windows @ unit(space.cohort[nearest] @ whitening).T)).sum(axis=1)
     for step in range(STEPS):
         posteriors = np.exp(SCALE * (windows @ rows.T))
-        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        posteriors /= (posteriors.sum(axis=1) + background)[:, None]
         loss = -float(weights @ np.log(posteriors[truth])) / len(writers)
         listener(Progress(STAGE, step + 1, STEPS, loss))
         posteriors[truth] -= 1

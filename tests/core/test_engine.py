@@ -1,0 +1,211 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.engine import Engine
+from core.errors import CancelledError, ModelError, SampleError
+from core.gallery.entries import Provenance
+from core.ink.ink import Ink
+from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.models.pen_runner import PenRunner
+from core.options import Options
+from core.scan.scan import Scan
+from tests.junk import junk
+
+NAMES = ["Writer A", "Writer B", "Writer C"]
+
+
+def lines(writer, texts=SENTENCES[:4]):
+    return [synthetic_writer(writer).write(text) for text in texts]
+
+
+def query(writer, count=2):
+    return synthetic_writer(writer).write("\n".join(SENTENCES[6 : 6 + count]))
+
+
+def enrol(engine, name, samples):
+    return engine.enrol(name, [(sample, Provenance()) for sample in samples])
+
+
+@pytest.fixture(scope="module")
+def enrolled(tmp_path_factory):
+    engine = Engine(tmp_path_factory.mktemp("gallery"))
+    for number, name in enumerate(NAMES):
+        enrol(engine, name, lines(number))
+    return engine
+
+
+@pytest.fixture
+def engine(enrolled, tmp_path):
+    """A copy that may be changed."""
+    return Engine(shutil.copytree(enrolled.gallery.folder, tmp_path / "gallery"))
+
+
+def test_importing_the_engine_loads_no_torch():
+    code = "import sys, core.engine; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("runners", ["bilstm", "cnn", "both"])
+def test_each_runner_names_the_writers(engine, runners):
+    engine.configure(Options(runners=runners))
+    verdicts = [engine.identify(query(number)) for number in range(3)]
+    assert [verdict.writer for verdict in verdicts] == NAMES
+    assert set(verdicts[0].opinions) == ({"bilstm", "cnn"} if runners == "both" else {runners})
+
+
+def test_probabilities_add_up_and_are_ranked(enrolled):
+    verdict = enrolled.identify(query(1))
+    chances = [candidate.probability for candidate in verdict.candidates]
+    assert chances == sorted(chances, reverse=True)
+    assert sum(chances) + verdict.unknown_probability == pytest.approx(1)
+
+
+def test_strangers_are_not_named(enrolled):
+    verdicts = [enrolled.identify(query(number)) for number in range(3, 8)]
+    assert [verdict.writer for verdict in verdicts] == [None] * 5
+    assert "unknown" in [verdict.decision for verdict in verdicts]
+
+
+def test_a_stricter_rate_needs_a_higher_probability(enrolled):
+    judge, chances = enrolled.roster.judge("ink"), np.linspace(0, 1, 10001)
+    allowed = [replace(judge, false_naming_rate=r).may_name(chances) for r in (0.001, 0.02, 0.2)]
+    assert allowed[0].sum() < allowed[1].sum() < allowed[2].sum() <= 5000
+
+
+def test_junk_and_single_letters_are_never_identified(enrolled):
+    for name, ink in junk(0).items():
+        assert enrolled.identify(ink).writer is None, name
+    for letter in "abgkmwBMW":
+        assert enrolled.identify(synthetic_writer(0).write(letter)).decision == "undecided"
+
+
+@pytest.mark.parametrize("strokes", [[], [np.ones((1, 2))]])
+def test_nothing_and_a_dot_get_a_plain_reason(enrolled, strokes):
+    verdict = enrolled.examine(Ink.from_strokes(strokes)).verdict
+    assert (verdict.decision, verdict.candidates) == ("undecided", ())
+    assert "Too little" in verdict.reason
+    with pytest.raises(SampleError, match="too little"):
+        enrol(enrolled, "Dot", [Ink.from_strokes(strokes)])
+
+
+def test_an_empty_gallery_says_so_and_is_not_created(tmp_path):
+    verdict = Engine(tmp_path / "none").identify(query(0))
+    assert (verdict.decision, verdict.reason) == ("unknown", "Nobody is enrolled yet.")
+    assert not (tmp_path / "none").exists()
+
+
+def test_a_medium_that_nobody_enrolled_is_named_as_the_cause(enrolled):
+    import cv2
+
+    ink = query(0, 1)
+    page = np.full((260, 2400), 255, np.uint8)
+    cv2.polylines(page, [(2 * s + [50, 150]).astype(np.int32) for s in ink.strokes()], False, 0, 3)
+    verdict = enrolled.identify(Scan((page,)))
+    assert verdict.writer is None
+    assert "enrolled with pen ink" in verdict.reason
+
+
+def test_the_answer_is_the_same_with_and_without_caches(enrolled, engine):
+    expected = enrolled.identify(query(0))
+    assert engine.identify(query(0)) == expected
+    shutil.rmtree(engine.gallery.layout.cache)
+    assert Engine(engine.gallery.folder).identify(query(0)) == expected
+
+
+def test_removing_a_writer_leaves_no_influence(enrolled, engine):
+    enrol(engine, "Visitor", lines(5))
+    assert engine.identify(query(5)).writer == "Visitor"
+    engine.remove("Visitor")
+    assert engine.identify(query(5)) == enrolled.identify(query(5))
+
+
+def test_another_process_s_changes_are_seen(engine):
+    assert engine.identify(query(0)).writer == "Writer A"
+    Engine(engine.gallery.folder).rename("Writer A", "Renamed")
+    assert engine.identify(query(0)).writer == "Renamed"
+
+
+def test_a_damaged_sample_is_named_and_costs_only_itself(engine):
+    path = engine.gallery.layout.sample(engine.snapshot().writers[0].samples[0].id)
+    path.chmod(0o600)
+    path.write_bytes(b"damaged")
+    shutil.rmtree(engine.gallery.layout.cache)
+    assert [engine.identify(query(number)).writer for number in range(3)] == NAMES
+    (notice,) = engine.take_notices()
+    assert path.name in notice
+
+
+def test_resampling_changes_the_windows_and_not_the_verdict(enrolled):
+    first, second = (enrolled.examine(query(0), count=12, seed=seed) for seed in (0, 1))
+    assert first.verdict == second.verdict == enrolled.identify(query(0))
+    shown = [found.sampled["bilstm"].windows.spans for found in (first, second)]
+    assert len(shown[0]) == 12
+    assert not np.array_equal(*shown)
+    assert first.sampled["bilstm"].average().argmax() == 0
+
+
+def test_the_evidence_curve_ends_at_the_verdict(enrolled):
+    found = enrolled.examine(query(1))
+    assert found.growth.words[-1] == pytest.approx(found.verdict.words)
+    best = found.verdict.candidates[0].probability
+    assert found.growth.probabilities[-1, 0] == pytest.approx(best, abs=1e-4)
+
+
+def test_a_live_update_embeds_only_the_last_passage(enrolled, monkeypatch):
+    page = query(2, 8)
+    enrolled.identify(page[:-10])
+    sizes, embed = [], PenRunner.embed
+    monkeypatch.setattr(PenRunner, "embed", lambda r, ink: sizes.append(len(ink)) or embed(r, ink))
+    enrolled.identify(page)
+    assert 0 < sum(sizes) < len(page) / 3
+
+
+def test_an_enrolled_window_is_most_like_itself(enrolled):
+    window = enrolled.read(lines(1)[2]).windows["bilstm"][3:4]
+    match = enrolled.similar("Writer B", "bilstm", "ink", window.embeddings[0])[0]
+    assert match.sample_id == enrolled.snapshot().writers[1].samples[2].id
+    np.testing.assert_array_equal(match.window.spans, window.spans)
+
+
+def test_the_map_puts_a_query_by_its_writer(enrolled):
+    found = enrolled.map(query(2))
+    assert found.writers[np.linalg.norm(found.places - found.query, axis=1).argmin()] == "Writer C"
+
+
+def test_the_enrolment_check_stores_nothing_and_recognises_left_out_lines(enrolled):
+    before = enrolled.snapshot()
+    check = enrolled.check_enrolment("New", lines(4))
+    assert [verdict.candidates[0].writer for verdict in check.held_out] == ["New"] * 4
+    assert check.losses[-1] < check.losses[0]
+    assert check.warnings == ()
+    assert enrolled.snapshot() == before
+
+
+def test_the_check_warns_of_a_second_name_and_of_scribbles(enrolled):
+    check = enrolled.check_enrolment("Twin", lines(0, SENTENCES[8:12]))
+    assert check.resembles.writer == "Writer A"
+    check = enrolled.check_enrolment("Doodler", [*lines(4), junk(0)["spiral"]])
+    assert [bool(fault) for fault in check.faults] == [False] * 4 + [True]
+    assert "spirals" in check.warnings[0]
+
+
+def test_a_cancelled_enrolment_changes_nothing(engine):
+    def cancel(progress):
+        raise CancelledError
+
+    before = engine.snapshot()
+    with pytest.raises(CancelledError):
+        engine.enrol("New", [(line, Provenance()) for line in lines(4)], cancel)
+    assert engine.snapshot() == before
+
+
+def test_a_file_that_is_no_model_is_refused(engine, tmp_path):
+    (tmp_path / "model").write_text("not a model")
+    engine.configure(Options(models=(tmp_path / "model",)))
+    with pytest.raises(ModelError, match="not a WriterID model"):
+        engine.identify(query(0))

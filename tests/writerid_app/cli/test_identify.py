@@ -1,0 +1,94 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from core.formats import write_ink
+from core.ink.synthetic import SENTENCES, synthetic_writer
+from tests.junk import junk
+from writerid_app.cli.main import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def save(path, writer, *texts):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_ink(synthetic_writer(writer).write("\n".join(texts)), path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    root = tmp_path_factory.mktemp("study")
+    for writer, name in enumerate(["Writer A", "作者乙"]):
+        for number, text in enumerate(SENTENCES[:4]):
+            save(root / "writers" / name / f"{number}.inkml", writer, text)
+    for writer in (0, 1, 4):
+        save(root / "queries" / f"{writer}.inkml", writer, *SENTENCES[6:8])
+    result = run("enroll", "--gallery", root / "gallery", "--folder", root / "writers")
+    assert (result.exit_code, result.stderr) == (0, "")
+    return root
+
+
+def test_a_folder_gives_a_row_for_each_file(study):
+    result = run("identify", "--gallery", study / "gallery", "--json", study / "queries")
+    assert result.exit_code == 0
+    assert [row["writer"] for row in rows(result)] == ["Writer A", "作者乙", None]
+    for row in rows(result):
+        chances = [candidate["probability"] for candidate in row["candidates"]]
+        assert sum(chances) + row["unknown_probability"] == pytest.approx(1)
+
+
+def test_an_answer_does_not_depend_on_the_batch(study):
+    command = ("identify", "--gallery", study / "gallery", "--json")
+    assert (
+        rows(run(*command, study / "queries/1.inkml"))
+        == rows(run(*command, study / "queries"))[1:2]
+    )
+
+
+def test_bad_files_are_reported_and_the_rest_go_on(study, tmp_path):
+    (tmp_path / "broken.inkml").write_text("<ink><trace>1 2, 3")
+    write_ink(synthetic_writer(0).write("a")[:1], tmp_path / "dot.inkml")
+    files = [tmp_path / name for name in ("broken.inkml", "dot.inkml", "missing.inkml")]
+    result = run(
+        "identify", "--gallery", study / "gallery", "--json", *files, study / "queries/0.inkml"
+    )
+    assert result.exit_code == 1
+    assert [set(row) for row in rows(result)[:3]] == [{"file", "error"}] * 3
+    assert rows(result)[3]["writer"] == "Writer A"
+
+
+def test_an_empty_gallery_is_an_answer(study, tmp_path):
+    result = run("identify", "--gallery", tmp_path, study / "queries/0.inkml")
+    assert result.exit_code == 0
+    assert "Nobody is enrolled yet" in result.stdout
+
+
+def test_enrolling_a_name_again_adds_to_it_and_repeats_count_once(study, tmp_path):
+    command = ("enroll", "--gallery", tmp_path, "--json", "--name", "Writer A")
+    run(*command, study / "writers/Writer A")
+    (row,) = rows(run(*command, study / "writers/Writer A/0.inkml", study / "queries/0.inkml"))
+    assert (row["added"], row["samples"]) == (1, 5)
+
+
+def test_warnings_leave_the_status_zero(study, tmp_path):
+    command = ("enroll", "--gallery", tmp_path / "gallery", "--name")
+    run(*command, "Writer A", study / "writers/Writer A")
+    write_ink(junk(0)["spiral"], tmp_path / "spiral.inkml")
+    twin = run(*command, "Twin", study / "queries/0.inkml")
+    doodler = run(*command, "Doodler", tmp_path / "spiral.inkml")
+    assert (twin.exit_code, doodler.exit_code) == (0, 0)
+    assert "matches Writer A" in twin.stderr
+    assert "not handwriting" in doodler.stderr
+
+
+@pytest.mark.parametrize("arguments", [("enroll",), ("enroll", "--name", "A"), ("identify",)])
+def test_wrong_usage_exits_with_two(arguments):
+    assert run(*arguments).exit_code == 2

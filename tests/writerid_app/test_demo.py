@@ -4,12 +4,14 @@ import pytest
 from click.testing import CliRunner
 
 from core.engine import Engine
+from core.gallery.entries import Provenance
 from tests.writerid_app import driving
 from tests.writerid_app.pen import Pen
 from writerid_app import app
 from writerid_app.cli.main import main
 from writerid_app.demo import show
 from writerid_app.demo.cast import ENROLLED, turns
+from writerid_app.dialogs.enrol_draft import Draft
 
 
 @pytest.fixture
@@ -39,11 +41,12 @@ def test_the_cast_is_told_apart_until_the_user_takes_over(quick, open_window, as
     assert "thrown away" in window.banner.text()
 
 
-def test_the_gallery_is_thrown_away(monkeypatch):
+def test_the_gallery_is_thrown_away_with_any_unfinished_enrolment(monkeypatch, data_home):
     used = []
 
     def run(gallery, options, *, prepare):
         gallery.mkdir()
+        Draft.fresh(gallery).add(next(turns()).ink, Provenance())
         used.append((gallery, prepare))
         return 0
 
@@ -52,3 +55,4 @@ def test_the_gallery_is_thrown_away(monkeypatch):
     ((gallery, prepare),) = used
     assert prepare is show.Show
     assert not gallery.exists()
+    assert not list(data_home.rglob("*.npz"))

@@ -19,7 +19,10 @@ def demo(options: Options) -> None:
     """
     from writerid_app.app import run
     from writerid_app.demo.show import Show
+    from writerid_app.dialogs.enrol_draft import discard_drafts
 
     with TemporaryDirectory(prefix="writerid-") as folder:
-        status = run(Path(folder) / "Demonstration", options, prepare=Show)
+        gallery = Path(folder) / "Demonstration"
+        status = run(gallery, options, prepare=Show)
+        discard_drafts(gallery)
     sys.exit(status)

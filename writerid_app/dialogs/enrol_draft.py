@@ -10,6 +10,8 @@ from zlib import crc32
 
 from filelock import FileLock, Timeout
 
+from core.errors import WriterIdError
+from core.formats.saving import save_private
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.sample import Sample
@@ -73,11 +75,11 @@ class Draft:
 
     def recall(self, note: str) -> str:
         path = self.folder / f"{note}.txt"
-        return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+        return path.read_text(encoding="utf-8") if path.exists() else ""
 
     def remember(self, note: str, text: str) -> None:
-        with suppress(OSError):  # a full disk must not stop the enrolment
-            (self.folder / f"{note}.txt").write_text(text, encoding="utf-8", errors="replace")
+        with suppress(WriterIdError):  # a full disk must not stop the enrolment
+            save_private(self.folder / f"{note}.txt", text.encode())
 
     def add(self, sample: Sample, provenance: Provenance) -> Piece:
         """What is written here in one sitting shares a session."""
@@ -104,6 +106,11 @@ class Draft:
     def discard(self) -> None:
         self.release()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def discard_drafts(gallery: Path) -> None:
+    """For a gallery that is going for good."""
+    shutil.rmtree(_drafts_of(gallery), ignore_errors=True)
 
 
 def _drafts_of(gallery: Path) -> Path:

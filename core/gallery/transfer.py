@@ -80,8 +80,8 @@ def import_gallery(gallery: Gallery, path: Path) -> list[Added]:
                 )
                 for about in manifest["writers"]
             ]
-            if not all(_is_text(entry) for writer in writers for entry in writer.samples):
-                raise ValueError("not text")
+            if not all(w.samples and all(map(_is_text, w.samples)) for w in writers):
+                raise ValueError("malformed samples")
         with gallery.store.change() as change:
             return [
                 change.add(_home_of(writer, change), _samples(archive, writer, path))
@@ -103,8 +103,9 @@ def _home_of(incoming: WriterEntry, change: Change) -> WriterEntry:
     namesake = names.get(incoming.name)
     if namesake and any(entry.digest in digests for entry in namesake.samples):
         return namesake
-    if merged := [w for w in names.values() if digests <= {entry.digest for entry in w.samples}]:
-        return merged[0]
+    for writer in change.before.snapshot.writers:  # imported before, and merged into them since
+        if digests.issubset(entry.digest for entry in writer.samples):
+            return writer
     return WriterEntry(incoming.id, unused_name(incoming.name, taken=names), ())
 
 

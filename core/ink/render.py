@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.ink.ink import Ink
 from core.ink.normalise import letter_height
-from core.scan.strips import MARGIN, UNIT, Floats, Picture, closed_up, middle_of
+from core.scan.strips import MARGIN, UNIT, Floats, Picture, closed_up, letter_size, middle_of
 
 SUBPIXEL_BITS = 4
 MOST_HEIGHTS_PER_POINT = 2.0  # bounds the strip's length for ink that is almost flat
@@ -41,8 +41,10 @@ def lay_out(ink: Ink) -> Trail | None:
     moves = np.hypot(*np.diff(xy, axis=0, prepend=xy[:1]).T) * ~start
     if moves.mean() > MOST_HEIGHTS_PER_POINT:
         return None
+    lines = np.split(np.arange(len(xy)), _line_starts(xy, start))
+    xy /= max(letter_size(xy, start), 0.5)
     length = 0.0
-    for line in np.split(np.arange(len(xy)), _line_starts(xy, start)):
+    for line in lines:
         x, y = xy[line].T
         order = np.argsort(x)
         x[order] = closed_up(x[order])

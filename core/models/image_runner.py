@@ -1,7 +1,6 @@
 """The CNN runner: DeepWriter's patch scanning along each line of a scan, or of drawn ink."""
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink

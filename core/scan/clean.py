@@ -23,10 +23,15 @@ NOT_WRITING = "No handwriting was found: the marks in the picture do not look li
 @dataclass(frozen=True)
 class CleanPage:
     darkness: Picture
-    paper: Picture  # brightness under the writing
-    contrast: float  # brightness that a full stroke takes away, as a share of the paper's
+    grey: Picture  # the same part before any clean-up, with the ink dark
+    marked: Picture  # a mask of the ink, and of the ruling that was taken out
     origin: tuple[float, float]  # x, y on the page of the first pixel
     factor: float  # page pixels for each pixel here
+
+    def reduced(self, factor: float) -> "CleanPage":
+        pictures = (reduced(picture, factor) for picture in (self.darkness, self.grey, self.marked))
+        darkness, grey, marked = pictures
+        return CleanPage(darkness, grey, above(marked, INKED), self.origin, self.factor * factor)
 
 
 def clean_page(scan: Scan, number: int) -> CleanPage:
@@ -41,7 +46,7 @@ def clean_page(scan: Scan, number: int) -> CleanPage:
     if ink_is_light(grey):
         page, grey = ~page, ~grey
     brush = brush_for(grey)
-    darkness, paper, grain = darkness_of(grey, brush)
+    darkness, grain = darkness_of(grey, brush)
     darkness &= wanted
     darkness &= sheet_of(page, darkness, grain, brush)
     x, y, width, height = cv2.boundingRect(above(darkness, FAINTEST))
@@ -49,12 +54,15 @@ def clean_page(scan: Scan, number: int) -> CleanPage:
         raise SampleError(BLANK)
     x, y = max(x - brush, 0), max(y - brush, 0)
     used = np.s_[y : y + height + 2 * brush, x : x + width + 2 * brush]
-    darkness = without_ruling(darkness[used])
+    ruled = darkness[used]
+    darkness = without_ruling(ruled)
     level = ink_level(darkness)
     if level < 1.5 * FAINTEST:
         raise SampleError(BLANK)
     origin = (left + x * factor, top + y * factor)
-    return CleanPage(_at_full_contrast(darkness, level), paper[used], level / 255, origin, factor)
+    clean = _at_full_contrast(darkness, level)
+    marked = above(clean, INKED) | above(cv2.subtract(ruled, darkness), 0.2 * level)
+    return CleanPage(clean, grey[used], marked, origin, factor)
 
 
 def _chosen(scan: Scan, number: int) -> tuple[Picture, Picture, tuple[int, int]]:

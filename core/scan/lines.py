@@ -1,6 +1,6 @@
 """Find the lines of handwriting in a scan, and cut each out as a strip."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,11 +20,23 @@ from core.scan.strips import (
     Floats,
     Picture,
     closed_up,
+    letter_size,
     middle_of,
 )
-from core.scan.strokes import above, height_of_letters, mask_of, places, reduced, slope_of, square
+from core.scan.strokes import (
+    above,
+    height_of_letters,
+    mask_of,
+    outlines_of,
+    places,
+    reduced,
+    slope_of,
+    square,
+)
 
 SMALLEST_LETTERS = 4  # pixels
+LEAST_WRITING = 0.4  # share of the marks on the sheet
+SAME_SIZE = 1.2  # lines whose letters measure within this factor of the usual are drawn alike
 SHORTEST_SLOPED = 9  # letter heights; the slope of anything shorter cannot be told
 
 
@@ -70,9 +82,7 @@ def _lines_on(page: CleanPage, number: int, rows: int) -> list[Line]:
     if height < SMALLEST_LETTERS:
         raise SampleError("No handwriting was found: the marks are too small or too flat to read.")
     if (factor := height / UNIT) > 1.3:  # sampling strips from larger letters would alias them
-        darkness, paper = reduced(page.darkness, factor), reduced(page.paper, factor)
-        page = replace(page, darkness=darkness, paper=paper, factor=page.factor * factor)
-        mask, height = above(reduced(mask, factor), 60), UNIT
+        page, mask, height = page.reduced(factor), above(reduced(mask, factor), INKED), UNIT
     x, y = places(mask)
     if not len(x):
         raise SampleError(NOT_WRITING)
@@ -84,16 +94,32 @@ def _lines_on(page: CleanPage, number: int, rows: int) -> list[Line]:
     owners = np.ones_like(marks) if character else rows_of(level[:, 0], level[:, 1], marks)
     order = np.argsort(owners, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(owners[order], prepend=0)))[1:]
-    lines = []
+    found = []
     for group in sorted(groups, key=lambda group: level[group, 1].mean()):
         group = group[np.argsort(level[group, 0])]
         stretches = np.split(group, np.flatnonzero(np.diff(level[group, 0]) > WIDEST_GAP) + 1)
         if written := [s for s in stretches if looks_written(page, x[s], y[s], height)]:
-            own = np.concatenate(written)
-            lines.append(_cut(page, x[own], y[own], turn, height, number=number, rows=rows))
-    if not lines:
+            found.append(np.concatenate(written))
+    # In a picture of something else, a few scraps among many pass by chance.
+    if sum(map(len, found)) < LEAST_WRITING * len(x):
         raise SampleError(NOT_WRITING)
-    return lines
+    sizes = _sizes([mask_of(x[own], y[own], mask.shape)[0] for own in found])
+    return [
+        _cut(page, x[own], y[own], turn, size, number=number, rows=rows)
+        for own, size in zip(found, sizes, strict=True)
+    ]
+
+
+def _sizes(lines: list[Picture]) -> Floats:
+    """The letter height to draw each line's mask by.
+
+    The page's usual one is the surer, but a heading or a cramped note has its own.
+    """
+    sizes = np.array([letter_size(*outlines_of(mask)) for mask in lines]).clip(SMALLEST_LETTERS)
+    amounts = np.array([cv2.countNonZero(mask) for mask in lines])
+    usual = np.quantile(sizes, 0.5, weights=amounts, method="inverted_cdf")
+    own = sizes / np.clip(sizes / usual, 1 / SAME_SIZE, SAME_SIZE)
+    return np.where(amounts < amounts.max() / 8, usual, own)
 
 
 def _cut(
@@ -109,11 +135,6 @@ def _cut(
     """The strip through one line's pixels, free of its neighbours."""
     own, box = mask_of(x, y, page.darkness.shape)
     top, left = box[0].start, box[1].start
-    # The page's letter height is the surer, but a heading or a cramped note has its own.
-    ratio = height_of_letters(own) / height
-    if np.ptp(x) > 5 * height * ratio:
-        height *= ratio / np.clip(ratio, 0.85, 1.15)
-
     along, across = (np.column_stack([x - left, y - top]) @ turn / height).T
     inked = np.unique(np.rint(along * UNIT)) / UNIT
     inked = np.r_[inked[0] - MARGIN, inked, inked[-1] + MARGIN]
@@ -123,6 +144,7 @@ def _cut(
     middle = height * course @ turn.T
     down = height / UNIT * turn[:, 1] * (np.arange(FINE * rows) - (FINE * rows - 1) / 2)[:, None]
     ink = page.darkness[box] & cv2.dilate(own, square(max(height / 4, 3)))
+    ink = cv2.convertScaleAbs(ink, alpha=255 / max(np.quantile(ink[own > 0], 0.95), 128))
     pieces = [
         cv2.remap(ink, part + down[:, None].astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
         for part in np.array_split(middle.astype(np.float32), len(middle) // 16_000 + 1)

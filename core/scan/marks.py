@@ -1,4 +1,4 @@
-"""Which marks on a clean page are writing, and how large it is."""
+"""Which marks on a clean page are writing."""
 
 import cv2
 import numpy as np
@@ -8,14 +8,19 @@ from core.scan.clean import CleanPage
 from core.scan.strips import Picture
 from core.scan.strokes import height_of_letters, mask_of, places, square, stroke_width
 
-TALLEST = 9  # times the usual mark; a taller one is a frame, a bracket or the fold of a book
-THINNESS = (1.7, 45)  # letter height over stroke width
-ONE_DIRECTION = 0.8  # coherence of edges above which marks are grain, creases or bits of ruling
-UNEVEN = 0.3  # change in the paper around strokes, as a share of their own contrast
+# Against the page's usual mark:
+TALLEST = 9  # a taller one is a frame, a bracket or the fold of a book
+LONGEST_DASH = 2.5  # a longer one that never turns is an underline or a bit of ruling
+
+THINNESS = (2.0, 45)  # letter height over stroke width
+FATTEST = 1.1  # depth of the deepest ink over the stroke width; half, for a perfect pen
+ONE_DIRECTION = 0.8  # coherence of edges above which marks are grain or creases
+BUSIEST = 0.115  # change in the paper between the strokes, as a share of their contrast
+PATCHIEST = 0.45  # contrast of the fainter strokes over that of the stronger
 
 
 def without_stray_marks(mask: Picture) -> Picture:
-    """The mask without what is far taller or fatter than the page's usual marks."""
+    """The mask without what is far taller, fatter or straighter than the page's usual marks."""
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
     heights, areas = boxes[1:, cv2.CC_STAT_HEIGHT], boxes[1:, cv2.CC_STAT_AREA]
     if count <= 10:
@@ -24,42 +29,61 @@ def without_stray_marks(mask: Picture) -> Picture:
     x, y = places(cv2.morphologyEx(mask, cv2.MORPH_OPEN, square(2 * stroke_width(mask) + 3)))
     fat = np.bincount(labels[y, x], minlength=count)[1:] > 0.5 * areas
     stray = fat | (heights > TALLEST * usual)
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_TC89_KCOS)[0]:
+        span = np.hypot(*cv2.boundingRect(outline)[2:])
+        if span > LONGEST_DASH * usual and cv2.arcLength(outline, True) < 2.3 * span:
+            stray[labels[outline[0, 0, 1], outline[0, 0, 0]] - 1] = True
     return np.asarray(mask * np.r_[False, ~stray][labels]) if stray.any() else mask
 
 
 def character_height(mask: Picture) -> float:
     """A letter height for a lone character, whose parts may lie one above another; else 0."""
     x, y, width, height = cv2.boundingRect(mask)
-    box = mask[y : y + height, x : x + width]
     if not 0.4 < width / max(height, 1) < 2.2:
         return 0.0
+    box = mask[y : y + height, x : x + width]
     crossings = (np.diff(box, axis=1, prepend=np.uint8(0)) == 255).sum(axis=1)
-    inked = crossings[crossings > 0]
-    blocks = cv2.connectedComponents(cv2.dilate(reduced_to(box, 32), square(11)))[0] - 1
-    if inked.mean() > 4.5 or blocks > 1 or height > 70 * stroke_width(mask):
+    if crossings[crossings > 0].mean() > 4.5 or height > 70 * stroke_width(box):
         return 0.0
-    return max(height_of_letters(mask), height / 2.8)
-
-
-def reduced_to(mask: Picture, side: int) -> Picture:
-    return np.asarray(cv2.resize(mask, (side, side), interpolation=cv2.INTER_AREA))
+    blot = cv2.dilate(cv2.resize(box, (32, 32), interpolation=cv2.INTER_AREA), square(15))
+    in_one_piece = cv2.connectedComponents(blot)[0] == 2
+    return max(height_of_letters(box), height / 2.8) if in_one_piece else 0.0
 
 
 def looks_written(
     page: CleanPage, x: NDArray[np.int32], y: NDArray[np.int32], height: float
 ) -> bool:
-    """Whether some marks are thin strokes, as tall as letters, that turn, on even paper."""
-    mask, box = mask_of(x, y, page.darkness.shape)
+    """Whether these pixels are thin strokes, as tall as letters, that turn, on plain paper."""
+    mask, box = mask_of(x, y, page.darkness.shape, room=int(height))
     own_height, width = height_of_letters(mask), stroke_width(mask)
-    if own_height < 0.3 * height or cv2.countNonZero(mask) < 2.5 * height * width:
+    if own_height < 0.3 * height or len(x) < 2.5 * height * width:
         return False
     if not THINNESS[0] < max(height, own_height) / width < THINNESS[1]:
         return False
+    depths = cv2.distanceTransform(mask, cv2.DIST_L2, 3)[mask > 0]
+    if np.quantile(depths, 0.9) > FATTEST * width or _coherence(mask, width) > ONE_DIRECTION:
+        return False
+    any_ink = cv2.dilate(page.marked[box], square(max(width, 3) + 2))
+    bare = cv2.dilate(mask, square(2 * height)) & ~any_ink
+    return bool(bare.any()) and _stands_out(page.grey[box], mask, bare, height=height, width=width)
+
+
+def _coherence(mask: Picture, width: float) -> float:
+    """1 if all edges run one way, 0 if they run every way."""
     soft = cv2.GaussianBlur(mask, (0, 0), max(width / 2, 1.2))
     across, down = (d.astype(np.float32).ravel() for d in cv2.spatialGradient(soft))
     xx, yy, xy = float(across @ across), float(down @ down), float(across @ down)
-    if np.hypot(xx - yy, 2 * xy) > ONE_DIRECTION * (xx + yy):
-        return False
-    paper, under = page.paper[box], mask > 0
-    change = cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, square(height))[under]
-    return bool(np.median(change / np.maximum(paper[under], 1)) < UNEVEN * page.contrast)
+    return float(np.hypot(xx - yy, 2 * xy)) / max(xx + yy, 1)
+
+
+def _stands_out(grey: Picture, ink: Picture, bare: Picture, *, height: float, width: float) -> bool:
+    """Whether the picture as it came shows evenly dark `ink` against evenly light `bare` paper."""
+    soft = cv2.GaussianBlur(grey, (3, 3), 0)
+    total, share = (
+        cv2.boxFilter(p, cv2.CV_32F, square(2 * height).shape) for p in (soft & bare, bare)
+    )
+    depth = 255 * total / (share + 1e-3) - soft
+    contrast = np.quantile(depth[ink > 0], 0.75)
+    faint, strong = np.quantile(cv2.dilate(depth, square(width + 1))[ink > 0], (0.25, 0.85))
+    busy = np.quantile(np.abs(depth[bare > 0][::3]), 0.75)
+    return bool(busy < BUSIEST * contrast and faint > PATCHIEST * strong)

@@ -9,6 +9,7 @@ from core.scan.strokes import above, reduced, square
 FAINTEST = 14  # darkness, of 255, below which nothing counts as ink
 OVER_GRAIN = 4  # ink is this many times darker than the grain of its paper
 OTHER_HUE = 0.09  # distance between shares of red, green and blue
+EDGE = 0.12  # a change in log brightness that parts the sheet from what it lies on
 DEEPEST_SHADOW = 0.25  # share of the paper's brightness
 
 
@@ -42,13 +43,13 @@ def brush_for(grey: Picture) -> int:
     """The side, in pixels, of a square that is wide enough to paint over every stroke."""
     small, factor = _thumbnail(grey, 500)
     sides = [side for side in (5, 9, 17, 33, 65, 129) if side <= max(min(small.shape) / 3, 5)]
-    edges = [_edges(np.maximum(cv2.subtract(_closed(small, side), small), 20)) for side in sides]
-    enough = next(s for s, e in zip(sides, edges, strict=True) if e >= 0.5 * max(edges))
+    edges = [_edges(np.clip(cv2.subtract(_closed(small, side), small), 12, 50)) for side in sides]
+    enough = next(s for s, e in zip(sides, edges, strict=True) if e >= 0.4 * max(edges))
     return max(2 * enough * factor, 21)
 
 
-def darkness_of(grey: Picture, brush: int) -> tuple[Picture, Picture, Picture]:
-    """How much darker than its paper each pixel is, that paper, and how grainy it is.
+def darkness_of(grey: Picture, brush: int) -> tuple[Picture, Picture]:
+    """How much darker than its paper each pixel is, and how grainy that paper is.
 
     Marks that do not stand out from the grain around them, as in wood or cloth, are left out.
     """
@@ -62,7 +63,7 @@ def darkness_of(grey: Picture, brush: int) -> tuple[Picture, Picture, Picture]:
     grain = cv2.resize(np.sort(by_cell)[..., 36].copy(), grey.shape[::-1])
     clear = above(cv2.addWeighted(soft, 1, grain, -OVER_GRAIN, 0), FAINTEST)
     darkness = cv2.addWeighted(darkness, 1, grain, -1.4, 0) & cv2.dilate(clear, square(brush / 3))
-    return np.asarray(darkness), paper, np.asarray(grain)
+    return np.asarray(darkness), np.asarray(grain)
 
 
 def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Picture:
@@ -80,11 +81,12 @@ def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Pi
     usual = np.quantile(rough, 0.5, weights=writing, method="inverted_cdf")
     alike = (hue < OTHER_HUE) & (brightness > DEEPEST_SHADOW * paper.mean())
     alike &= rough < 2.0 * usual + 8
+    alike &= cv2.morphologyEx(np.log(brightness), cv2.MORPH_GRADIENT, square(3)) < EDGE
     opened = cv2.morphologyEx(alike.astype(np.uint8), cv2.MORPH_OPEN, square(7))
     _, parts = cv2.connectedComponents(opened)
     shares = np.bincount(parts.ravel(), (writing * opened).ravel()) / writing.sum()
     sheet = np.zeros(parts.shape, np.uint8)
-    if (corners := cv2.findNonZero((shares > 0.08)[parts].astype(np.uint8))) is not None:
+    if (corners := cv2.findNonZero((shares > 0.04)[parts].astype(np.uint8))) is not None:
         cv2.fillConvexPoly(sheet, cv2.convexHull(corners), 255)
-    inside = cv2.erode(sheet, square(5))
+    inside = cv2.erode(sheet, square(3))
     return np.asarray(cv2.resize(inside, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST))

@@ -41,7 +41,7 @@ class Ribbon:
         along = int(self.darkness.shape[1] > SIDE)
         firsts = position + np.linspace(0, self.reach(streams), streams).astype(int)
         patches = [self.darkness.swapaxes(0, along)[first : first + SIDE] for first in firsts]
-        return np.stack([patch.swapaxes(0, along) for patch in patches]) / np.float32(255)
+        return np.stack([patch.swapaxes(0, along) for patch in patches]).astype(np.float32) / 255
 
 
 def ribbons_of(scan: Scan) -> list[Ribbon]:
@@ -51,7 +51,7 @@ def ribbons_of(scan: Scan) -> list[Ribbon]:
     whole = len(lines) == 1 and not (scan.regions or scan.masks)
     if whole and 2 * np.hypot(*lines[0].up) > FILLED * len(page):
         grey = page if page.ndim == 2 else np.asarray(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY))
-        return [Ribbon(_resized(255 - grey), lines[0])]
+        return [Ribbon(_resized(np.asarray(255 - grey)), lines[0])]
     return [Ribbon(_resized(line.fine), line) for line in lines]
 
 

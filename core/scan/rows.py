@@ -75,7 +75,7 @@ def _joined(stretches: list[Floats]) -> Labels:
 
 
 def _absorbed(stretches: list[Floats], line: Labels) -> Labels:
-    """`line`, once scraps such as a capital's top or a tail belong to the longer line beside them."""
+    """`line`, once scraps such as a capital's top belong to the longer line beside them."""
     points = np.concatenate(stretches)
     owner = np.repeat(line, [len(stretch) for stretch in stretches])
     lengths = np.bincount(owner) / CELLS

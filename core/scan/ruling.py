@@ -1,10 +1,10 @@
-"""Take out ruling, margins, squares and the edges of the sheet, and keep strokes that cross them."""
+"""Take out ruling, margins and squares, and keep the strokes that cross them."""
 
 import cv2
 import numpy as np
 
 from core.scan.strips import Picture
-from core.scan.strokes import above, ink_level, places, slope_of, square, stroke_width
+from core.scan.strokes import above, ink_level, places, slope_of, stroke_width
 
 STRAIGHT = 61  # coarse pixels, each about half a stroke's width, over which a rule does not bend
 SHORTEST = 170  # coarse pixels; a shorter rule counts only if it runs from edge to edge

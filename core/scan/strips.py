@@ -4,16 +4,35 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from core.ink.normalise import letter_height, vertical_runs
+
 STRIP_HEIGHT = 48  # pixels
 LETTER_PIXELS = 16  # one letter height
 FINE = 2  # strips are drawn this many times larger, and then shrunk
 UNIT = FINE * LETTER_PIXELS  # one letter height in a fine strip
 MARGIN = 0.25  # letter heights before and after the writing
 WIDEST_GAP = 4.0  # letter heights; a wider gap is layout, and is closed up to this
+LONGEST_RUN = 5.0  # letter heights; a longer run is an underline
+HEIGHT_PER_RUN = 1.08
 SWAY = 7.0  # letter heights along a line over which its middle is averaged
 
 Floats = NDArray[np.float64]
 Picture = NDArray[np.uint8]  # 0 is paper and 255 is full ink
+
+
+def letter_size(xy: Floats, start: NDArray[np.bool_]) -> float:
+    """The letter height to draw a strip by, from paths as `letter_height` takes them; 0 if flat.
+
+    Runs across count as much as runs up and down. Tall letters are narrow, so together they depend
+    far less on which letters were written.
+    """
+    longest = LONGEST_RUN * letter_height(xy, start)
+    means = []
+    for path in (xy, xy[:, ::-1]):
+        runs = vertical_runs(path, start)[0]
+        if len(runs := runs[runs <= longest]):
+            means.append(np.average(np.log(runs), weights=runs))
+    return float(HEIGHT_PER_RUN * np.exp(np.mean(means))) if means else 0.0
 
 
 def middle_of(x: Floats, y: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:

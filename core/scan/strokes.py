@@ -32,11 +32,11 @@ def places(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
 
 
 def mask_of(
-    x: NDArray[np.int32], y: NDArray[np.int32], shape: tuple[int, ...]
+    x: NDArray[np.int32], y: NDArray[np.int32], shape: tuple[int, ...], *, room: int = 3
 ) -> tuple[Picture, tuple[slice, slice]]:
-    """A mask of some pixels with a little room around them, and its place in the picture."""
-    left, top = max(x.min() - 3, 0), max(y.min() - 3, 0)
-    right, bottom = min(x.max() + 4, shape[1]), min(y.max() + 4, shape[0])
+    """A mask of some pixels with `room` around them, and its place in the picture."""
+    left, top = max(x.min() - room, 0), max(y.min() - room, 0)
+    right, bottom = min(x.max() + room + 1, shape[1]), min(y.max() + room + 1, shape[0])
     mask = np.zeros((bottom - top, right - left), np.uint8)
     mask[y - top, x - left] = 255
     return mask, (slice(top, bottom), slice(left, right))
@@ -67,15 +67,17 @@ def stroke_width(mask: Picture) -> float:
     return float(lengths[: len(lengths) * 2 // 3 + 1].mean()) if len(lengths) else 1.0
 
 
-def height_of_letters(mask: Picture) -> float:
-    """The letter height in pixels: outlines are measured as the pen's path is."""
+def outlines_of(mask: Picture) -> tuple[Floats, NDArray[np.bool_]]:
+    """Points around every mark, and the first of each outline, to measure as a pen's path."""
     outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return 0.0
-    xy = np.concatenate(outlines).reshape(-1, 2).astype(np.float64)
+    xy = np.concatenate([np.empty((0, 2)), *(outline.reshape(-1, 2) for outline in outlines)])
     start = np.zeros(len(xy), bool)
-    start[np.cumsum([0, *map(len, outlines[:-1])])] = True
-    return letter_height(xy, start)
+    start[np.cumsum([0, *map(len, outlines)])[:-1]] = True
+    return xy, start
+
+
+def height_of_letters(mask: Picture) -> float:
+    return letter_height(*outlines_of(mask))
 
 
 def slope_of(x: Floats, y: Floats, *, band: float) -> float:

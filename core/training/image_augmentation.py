@@ -11,7 +11,7 @@ CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 def another_day(random: np.random.Generator) -> NDArray[np.float64]:
     """A (2, 2) change of size, aspect, slope and slant. Slant is the writer's, so it is slight."""
-    size, aspect, turn, slant = random.normal(0, (0.09, 0.04, 0.02, 0.035))
+    size, aspect, turn, slant = random.normal(0, (0.11, 0.04, 0.02, 0.035))
     shape = [[np.exp(aspect), slant - turn], [turn, np.exp(-aspect)]]
     return np.asarray(np.exp(size) * np.array(shape))
 

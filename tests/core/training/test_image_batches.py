@@ -1,0 +1,30 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.scan.strips import STRIP_HEIGHT
+from core.training.image_batches import ImageBatches
+from core.training.recipes import RECIPES
+from tests.corpora import items_of
+
+
+@pytest.mark.parametrize("augment", [True, False])
+def test_half_of_the_patches_are_scanned_however_few_the_scans(augment):
+    items = items_of([0], 1, medium="scan") + items_of([1, 2, 3], 2)
+    batches = ImageBatches(items, replace(RECIPES["image"], batch=100, augment=augment))
+    patches, labels = batches.draw(np.random.default_rng(0))
+    assert patches.shape[:3] == (100, 1, STRIP_HEIGHT)
+    assert patches.dtype == np.float32
+    assert 0 <= patches.min() < patches.max() <= 1
+    assert (patches.max(axis=(1, 2, 3)) > 0.3).all()
+    assert (labels == 0).mean() == pytest.approx(0.5, abs=0.15)
+    assert set(labels) == set(range(batches.classes))
+
+
+@pytest.mark.parametrize("medium", ["ink", "scan"])
+def test_the_seed_alone_decides_a_batch(medium):
+    batches = ImageBatches(items_of([0, 1], 1, medium=medium), replace(RECIPES["image"], batch=8))
+    first, other, again = (batches.draw(np.random.default_rng(seed))[0] for seed in (1, 2, 1))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)

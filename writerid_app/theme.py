@@ -86,6 +86,17 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 }
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow { image: url("$icons/down.svg"); }
 QAbstractSpinBox::up-arrow { image: url("$icons/up.svg"); }
+QCheckBox::indicator, QRadioButton::indicator {
+    width: 14px; height: 14px; background: $paper; border: 1px solid $muted; border-radius: 4px;
+}
+QRadioButton::indicator { border-radius: 8px; }
+QCheckBox::indicator:checked, QRadioButton::indicator:checked {
+    background: #1a73c8; border-color: #1a73c8; image: url("$icons/tick.svg");
+}
+QCheckBox::indicator:disabled { border-color: $line; }
+QCheckBox::indicator:checked:disabled { background: $muted; }
+QSlider::groove:horizontal { background: $line; height: 4px; border-radius: 2px; }
+QSlider::handle:horizontal { background: $accent; width: 14px; margin: -5px 0; border-radius: 7px; }
 QMenu { background: $paper; border: 1px solid $line; padding: 4px; }
 QMenu::item { padding: 5px 18px 5px 10px; border-radius: 4px; }
 QMenu::item:selected { background: $tint; color: $text; }
@@ -113,12 +124,14 @@ def colours() -> Colours:
 
 def rank_colour(rank: int) -> QColor:
     """A colour for each of many things, in which neighbours differ in both hue and lightness."""
-    series = colours().series
-    colour = QColor(series[rank % len(series)])
-    lap = rank // len(series)
-    hue = (colour.hslHueF() + 0.025 * lap) % 1
-    lightness = colour.lightnessF() + (0, 0.13, -0.11, 0.07, -0.06)[lap % 5]
-    return QColor.fromHslF(hue, colour.hslSaturationF(), min(lightness, 0.88))
+    hues = colours().series[1:]  # the first is the colour of all the other ink
+    lap, colour = rank // len(hues) % 5, QColor(hues[rank % len(hues)])
+    hue = (colour.hslHueF() + (0, -0.03, 0.02, -0.055, 0.04)[lap]) % 1
+    lightness = colour.lightnessF() + (0, -0.13, -0.06, 0.05, -0.19)[lap]
+    least, most = (0.45, 0.8) if colours() is DARK else (0.22, 0.58)  # to show on the paper
+    return QColor.fromHslF(
+        hue, min(colour.hslSaturationF(), 0.85), min(max(lightness, least), most)
+    )
 
 
 def apply(choice: str) -> None:

@@ -80,9 +80,7 @@ def live(window):
                 answered(window)
                 spent.append(cpu_seconds() - before)
         costs[lines] = 1000 * np.mean(spent[3:], axis=0)
-        print(
-            f"Live update, {lines} lines: window {costs[lines][0]:.0f} ms, engine {costs[lines][1]:.0f} ms"
-        )
+        print(f"Live update, {lines} lines, CPU ms of window and engine:", np.rint(costs[lines]))
     print(f"Live update ratio: {costs[12].sum() / costs[1].sum():.2f}")
 
 

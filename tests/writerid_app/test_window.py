@@ -38,7 +38,7 @@ sys.exit(run(None, Options(), prepare=prepare))
 """
 
 
-def test_the_application_never_loads_torch_and_leaves_no_process():
+def test_the_application_never_loads_torch_and_leaves_no_process(qapp):
     done = subprocess.run(
         [sys.executable, "-c", LAUNCH], capture_output=True, text=True, timeout=120
     )

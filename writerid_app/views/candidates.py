@@ -74,7 +74,7 @@ class CandidateBars(QWidget):
             self.chosen.emit(writer)
 
     def _pitch(self) -> int:
-        return self.fontMetrics().height() + 16
+        return self.fontMetrics().height() * 3 // 2 + 9
 
     def _writer_at(self, event: QMouseEvent) -> str | None:
         rank = int(event.position().y() // self._pitch())

@@ -1,7 +1,7 @@
 """A map of the gallery: who is close to whom, and where the current writing falls."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.engine import Engine
@@ -13,6 +13,8 @@ from writerid_app.views.parts import column
 from writerid_app.views.plots import Plot, pg
 
 MOST_LABELS = 24
+# Right, left, below and above a dot: the share of the label before it, then a gap in pixels.
+SIDES = (0, 0.5, 8, 0), (1, 0.5, -8, 0), (0.5, 0, 0, 8), (0.5, 1, 0, -8)
 REACH = 14  # pixels
 REFRESH_MS = 400
 
@@ -24,7 +26,7 @@ class MapPlot(Plot):
         self._leader: str | None = None
         self.writers = pg.ScatterPlotItem(pen=None)
         self.query = pg.ScatterPlotItem(symbol="star", size=22)
-        self.labels = [pg.TextItem(anchor=(0.5, -0.15)) for _ in range(MOST_LABELS)]
+        self.labels = [pg.TextItem(anchor=(0.5, 0.5)) for _ in range(MOST_LABELS)]
         for item in (self.writers, *self.labels, self.query):
             self.addItem(item, ignoreBounds=True)
         for side in ("left", "bottom"):
@@ -69,23 +71,27 @@ class MapPlot(Plot):
         distances = np.linalg.norm(found.places - centre, axis=1)
         if self._leader in found.writers:
             distances[found.writers.index(self._leader)] = -1
-        taken: list[QRectF] = []
-        for index in np.argsort(distances)[: 8 * MOST_LABELS]:
-            place = QPointF(*found.places[index])
+        nearest = [i for i in np.argsort(distances) if view.contains(*found.places[i])]
+        places = {index: QPointF(*found.places[index]) for index in nearest[: 2 * MOST_LABELS]}
+        dots = {index: self.plotItem.vb.mapViewToScene(place) for index, place in places.items()}
+        taken = [QRectF(dot.x() - 3, dot.y() - 3, 6, 6) for dot in dots.values()]
+        spare = self.labels[::-1]
+        for index, dot in dots.items():
             name = metrics.elidedText(found.writers[index], Qt.TextElideMode.ElideRight, 150)
-            box = QRectF(0, 0, metrics.horizontalAdvance(name) + 8, metrics.height())
-            box.moveCenter(self.plotItem.vb.mapViewToScene(place))
-            if (
-                len(taken) < MOST_LABELS
-                and view.contains(place)
-                and not any(map(box.intersects, taken))
-            ):
-                label = self.labels[len(taken)]
+            size = QSizeF(metrics.horizontalAdvance(name) + 8, metrics.height())
+            sides = (
+                QRectF(dot + QPointF(gap_x - x * size.width(), gap_y - y * size.height()), size)
+                for x, y, gap_x, gap_y in SIDES
+            )
+            free = [box for box in sides if not any(map(box.intersects, taken))]
+            if spare and (free or index == nearest[0]):
+                taken.append((free or [QRectF(dot, size)])[0])
+                label = spare.pop()
                 label.setText(name, color=theme.colours().text)
-                label.setPos(place)
-                taken.append(box)
-        for number, label in enumerate(self.labels):
-            label.setVisible(number < len(taken))
+                label.setPos(self.plotItem.vb.mapSceneToView(taken[-1].center()))
+                label.show()
+        for label in spare:
+            label.hide()
 
     def _point(self, place: QPointF | None) -> None:
         writer = self.writer_at(place)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.identity.verdict import Opinion
@@ -32,6 +33,9 @@ class Opinions(QWidget):
         column(*(row(self.boxes[r], (self.labels[r], 1)) for r in RUNNERS), on=self).setSpacing(2)
         session.judged.connect(self._show)
         session.configured.connect(self._show)
+        self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
 
     def _choose(self, runner: RunnerName, wanted: bool) -> None:

@@ -1,5 +1,7 @@
 """A sample, or one window of it, painted into a rectangle."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF, Qt
@@ -9,6 +11,8 @@ from core.ink.ink import Ink
 from core.sample import Sample
 from core.windows import Windows
 from writerid_app.capture.painting import paint_stretch
+
+FAR = 2.5  # a jump of this many times the largest stroke leads to another line
 
 
 def image_of(pixels: NDArray[np.uint8]) -> QImage:
@@ -30,10 +34,13 @@ def paint_sample(
 ) -> None:
     """`window` has one row. Without it, all the ink or the first page is painted."""
     if isinstance(sample, Ink):
-        first, last = (0, None) if window is None else window.spans[0].tolist()
-        width = min(1.0 + min(rect.width(), rect.height()) / 90, 2.0)
+        if window is not None:
+            first, last = window.spans[0]
+            sample = _unwrapped(sample[first : last + 1])
+        side = min(rect.width(), rect.height())
+        width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
         paint_stretch(
-            painter, sample, rect, first, last, colour=colour, imaginary=imaginary, width=width
+            painter, sample, rect, colour=colour, imaginary=imaginary, width=width, margin=margin
         )
         return
     pixels = sample.pages[0 if window is None else window.pages[0]]
@@ -49,3 +56,21 @@ def paint_sample(
         target = QRectF(rect.topLeft(), QSizeF(image.size()) / ratio)
         target.moveCenter(rect.center())
         painter.drawImage(target, image)
+
+
+def _unwrapped(stretch: Ink) -> Ink:
+    """A stretch that runs on to a new line, set on one line. As written, it would be a speck."""
+    size = max((np.ptp(stroke, axis=0).max() for stroke in stretch.strokes()), default=0)
+    xy, kept, touching = (
+        stretch.xy.copy(),
+        np.ones(len(stretch), bool),
+        np.flatnonzero(stretch.down),
+    )
+    for at in np.flatnonzero(stretch.start[touching])[1:]:
+        lift, landing = touching[at - 1 : at + 1]
+        if np.abs(xy[landing] - xy[lift]).max() > FAR * size:
+            before, after = xy[touching[:at]], xy[touching[at:]]
+            across = before[:, 0].max() + 0.3 * size - after[:3, 0].min()
+            xy[landing:] += across, np.median(before[:, 1]) - np.median(after[:, 1])
+            kept[lift + 1 : landing] = False
+    return replace(stretch, xy=xy)[kept]

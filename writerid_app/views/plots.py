@@ -32,7 +32,9 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(2, 0, 12, 2)
         for side in ("bottom", "left"):
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
-            self.plotItem.getAxis(side).setStyle(tickLength=0, tickTextOffset=4, maxTextLevel=0)
+            self.plotItem.getAxis(side).setStyle(
+                tickLength=0, tickTextOffset=4, maxTextLevel=0, hideOverlappingLabels=False
+            )
         self.heading, self._bottom, self._left = title, bottom, left
         self._key: Sequence[tuple[str, str]] = ()
         self._dressed_as: theme.Colours | None = None

@@ -16,7 +16,7 @@ class SamplingPane(QWidget):
         super().__init__()
         self._session = session
         self.caption = yielding(plain_label(role="hint"))
-        self.count = QSpinBox(minimum=1, maximum=MOST_SAMPLED)
+        self.count = QSpinBox(prefix="Show ", minimum=1, maximum=MOST_SAMPLED)
         self.count.setKeyboardTracking(False)
         self.count.setValue(session.inquiry.count)
         self.count.setAccessibleName("How many to sample")

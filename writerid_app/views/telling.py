@@ -46,7 +46,8 @@ class TellingPane(QWidget):
             Tile(exhibit.sample, windows[rank : rank + 1], confidence, rank=rank)
             for rank, confidence in enumerate(exhibit.confidence.tolist())
         ]
-        self.grid.show_tiles(tiles, slots=TELLING_COUNT, imaginary=False)
+        slots = next(each for each in (12, 20, TELLING_COUNT) if each >= len(tiles))
+        self.grid.show_tiles(tiles, slots=slots, imaginary=False)
         name = isolated(exhibit.writer)
         self._least.setText(f"At least {inquiry.threshold:.0%}")
         self.caption.setText(

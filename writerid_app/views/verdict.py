@@ -1,7 +1,7 @@
 """The verdict: large, calm, and with its reasons beneath."""
 
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout
 
 from core.scan.scan import Scan
@@ -14,7 +14,7 @@ from writerid_app.views.growth import GrowthPlot
 from writerid_app.views.opinions import Opinions
 from writerid_app.views.parts import Card, button, column, empty_state, row, yielding
 
-LARGEST_PT, SMALLEST_PT = 44, 12
+LARGEST_PT, SMALLEST_PT = 56, 12
 
 
 class Headline(QLabel):
@@ -59,12 +59,11 @@ class VerdictView(Card):
         self.headline = Headline()
         self.detail = yielding(plain_label(role="hint", wrap=True))
         self.detail.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.detail.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 4)
         self.candidates = CandidateBars()
         self.candidates.chosen.connect(lambda writer: session.look(focus=writer))
         self.opinions = Opinions(session)
         self.growth = GrowthPlot()
-        self.growth.setMaximumHeight(380)
+        self.growth.setMaximumHeight(440)
         self._curve = QStackedLayout()
         self._curve.addWidget(empty_state())
         self._curve.addWidget(self.growth)
@@ -86,6 +85,16 @@ class VerdictView(Card):
             margin=14,
         ).setSpacing(8)
         session.judged.connect(self._show)
+        self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A large pane is probably on a projector, so its words grow with it."""
+        font = QFont(self.font())
+        scale = min(self.width() / 330, self.height() / 700, 1.6)
+        font.setPointSizeF(font.pointSizeF() * max(round(scale, 1), 1))
+        for widget in (self.detail, self.candidates):
+            widget.setFont(font)
+        self.detail.setMinimumHeight(3 * self.detail.fontMetrics().lineSpacing() + 4)
         self._show()
 
     def _show(self) -> None:

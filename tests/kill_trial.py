@@ -25,7 +25,7 @@ def changes(state, seed):
     for step in count(1000 * seed, 2):
         state, fresh = dict(state), f"Writer {step}"
         verbs = ["add", "merge", "remove", "rename"]
-        verb = choose.choices(verbs, [20 / len(state), 2, 2, 1])[0] if len(state) > 1 else "add"
+        verb = choose.choices(verbs, [16 / len(state), 2, 2, 1])[0] if len(state) > 1 else "add"
         if verb == "add":
             name = choose.choice([fresh, fresh, *list(state)[:1]])
             state[name] = sorted([*state.get(name, []), step, step + 1])
@@ -41,7 +41,8 @@ def changes(state, seed):
             yield verb, (one, target), state
 
 
-def confirmed_before_kill(folder, planned, *, delay_s):
+def confirmed_before_kill(folder, planned, *, moment):
+    """Two changes set the pace; the kill comes `moment` of their duration later."""
     reader, writer = os.pipe()
     if (victim := os.fork()) == 0:
         try:
@@ -55,23 +56,23 @@ def confirmed_before_kill(folder, planned, *, delay_s):
     os.close(writer)
     with os.fdopen(reader, "rb", buffering=0) as confirmations:
         confirmations.read(1)
-        time.sleep(delay_s)
+        started = time.perf_counter()
+        paced = confirmations.read(1) + confirmations.read(1)
+        time.sleep(moment * (time.perf_counter() - started))
         os.kill(victim, signal.SIGKILL)
         assert os.WIFSIGNALED(os.waitpid(victim, 0)[1]), "a change failed"
-        return len(confirmations.read())
+        return len(paced + confirmations.read())
 
 
 def trial(folder, kills):
     """Counts the kills by the change that they cut short, and whether it had committed."""
-    started = time.perf_counter()
     for seed in range(3):
         Gallery(folder).add(f"Writer {seed}", scrawls(seed))
-    longest_s = min(3 * (time.perf_counter() - started), 0.25)
     outcomes = Counter()
     for seed in range(1, kills + 1):
         before = holdings(folder)
-        delay_s = random.Random(-seed).uniform(0, longest_s)
-        confirmed = confirmed_before_kill(folder, changes(before, seed), delay_s=delay_s)
+        moment = random.Random(f"kill {seed}").uniform(0, 0.6)
+        confirmed = confirmed_before_kill(folder, changes(before, seed), moment=moment)
         planned = changes(before, seed)
         for _ in range(confirmed):
             *_, before = next(planned)

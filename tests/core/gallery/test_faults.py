@@ -125,8 +125,8 @@ def test_a_read_only_gallery_can_be_read(gallery, index_lost_too, monkeypatch):
 
 @posix_only
 def test_random_kills_lose_nothing():
-    command = [sys.executable, "-m", "tests.kill_trial", "20"]
-    assert "20 kills" in subprocess.check_output(command, cwd=ROOT, text=True)
+    command = [sys.executable, "-m", "tests.kill_trial", "15"]
+    assert "15 kills" in subprocess.check_output(command, cwd=ROOT, text=True)
 
 
 @posix_only

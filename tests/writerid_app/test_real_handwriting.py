@@ -1,6 +1,7 @@
 """The main job from end to end, on real handwriting, by tablet events."""
 
 import numpy as np
+import pytest
 from PySide6.QtTest import QTest
 
 from core.options import Options
@@ -34,12 +35,16 @@ def test_three_writers_enrolled_in_the_dialog_are_named_and_again_after_a_restar
     enrolling.tap(dialog.naming.close_button)
     assert driving.listed_writers(window) == NAMES
     assert [headline(window, later[:2]) for _, later in writers] == NAMES
+    before = window.session.verdict.candidates[0].probability
     window.close()
 
     restarted = MainWindow(EngineLink(link.gallery, Options()))
     try:
         restarted.show()
-        assert [headline(restarted, later[2:4]) for _, later in writers] == NAMES
+        assert [headline(restarted, later[:2]) for _, later in writers] == NAMES
+        assert restarted.session.verdict.candidates[0].probability == pytest.approx(
+            before, abs=0.01
+        )
     finally:
         restarted.close()
         restarted.link.close()

@@ -11,7 +11,7 @@ from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.progress import Listener, Progress, ignore
 
 ENROLLED = {"Synthetic 1": 0, "Synthetic 2": 1, "Synthetic 3": 2, "Synthetic 4": 3}
-STRANGER = 4
+STRANGER = 9
 ENROLMENT_LINES = 5
 LINES_A_TURN = 2
 

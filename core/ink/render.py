@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from core.ink.ink import Ink
 from core.ink.normalise import letter_height
-from core.scan.strips import MARGIN, UNIT, Floats, Picture, closed_up, letter_size, middle_of
+from core.scan.strips import (
+    MARGIN,
+    UNIT,
+    Floats,
+    Picture,
+    closed_up,
+    letter_size,
+    middle_of,
+    overflow,
+)
 
 SUBPIXEL_BITS = 4
 MOST_HEIGHTS_PER_POINT = 2.0  # bounds the strip's length for ink that is almost flat
@@ -48,7 +57,9 @@ def lay_out(ink: Ink) -> Trail | None:
         x, y = xy[line].T
         order = np.argsort(x)
         x[order] = closed_up(x[order])
-        y -= np.interp(x, *middle_of(x, y, moves[line] + 1e-3))
+        weights = moves[line] + 1e-3
+        x, y = np.array([x, y]) / min(overflow(x, y, weights), 1.5)
+        y -= np.interp(x, *middle_of(x, y, weights))
         xy[line] = np.column_stack([x + length + MARGIN, y])
         length += x.max() + 2 * MARGIN + 1
     return Trail(xy.astype(np.float32), start, points, length - 1)

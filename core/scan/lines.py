@@ -22,6 +22,7 @@ from core.scan.strips import (
     closed_up,
     letter_size,
     middle_of,
+    overflow,
 )
 from core.scan.strokes import (
     above,
@@ -135,7 +136,9 @@ def _cut(
     """The strip through one line's pixels, free of its neighbours."""
     own, box = mask_of(x, y, page.darkness.shape)
     top, left = box[0].start, box[1].start
-    along, across = (np.column_stack([x - left, y - top]) @ turn / height).T
+    level = (np.column_stack([x - left, y - top]) @ turn).T
+    height *= overflow(*level / height)
+    along, across = level / height
     inked = np.unique(np.rint(along * UNIT)) / UNIT
     inked = np.r_[inked[0] - MARGIN, inked, inked[-1] + MARGIN]
     closed = closed_up(inked)

@@ -82,7 +82,8 @@ def _stands_out(grey: Picture, ink: Picture, bare: Picture, *, height: float, wi
     total, share = (
         cv2.boxFilter(p, cv2.CV_32F, square(2 * height).shape) for p in (soft & bare, bare)
     )
-    depth = 255 * total / (share + 1e-3) - soft
+    paper = 255 * total / (share + 1e-3)
+    depth = (paper - soft) / np.maximum(paper, 40)
     contrast = np.quantile(depth[ink > 0], 0.75)
     faint, strong = np.quantile(cv2.dilate(depth, square(width + 1))[ink > 0], (0.25, 0.85))
     busy = np.quantile(np.abs(depth[bare > 0][::3]), 0.75)

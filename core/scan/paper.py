@@ -72,12 +72,13 @@ def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Pi
     colours = np.atleast_3d(_closed(small, max(brush / factor, 5))).astype(np.float32) + 8
     brightness = colours.mean(axis=2)
     strong = cv2.multiply(darkness, darkness, scale=1 / 64)
-    writing = reduced(strong, factor) * brightness**3
+    rough = reduced(grain, factor)
+    # Wood and cloth have dark marks too, but paper is the lighter and the smoother.
+    writing = reduced(strong, factor) * brightness**3 / (4.0 + rough) ** 2
     if not writing.any():
         return np.zeros_like(darkness)
     paper = np.quantile(colours, 0.5, axis=(0, 1), weights=writing, method="inverted_cdf")
     hue = np.abs(colours / brightness[..., None] - paper / paper.mean()).mean(axis=2)
-    rough = reduced(grain, factor)
     usual = np.quantile(rough, 0.5, weights=writing, method="inverted_cdf")
     alike = (hue < OTHER_HUE) & (brightness > DEEPEST_SHADOW * paper.mean())
     alike &= rough < 2.0 * usual + 8

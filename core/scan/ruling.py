@@ -56,7 +56,9 @@ def _without_level_rules(
     upright = np.ones((int(1.3 * stroke_width(on_rule) + 2) | 1, 1), np.uint8)
     crossing = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, upright)
     darker = cv2.min(darkness, cv2.addWeighted(darkness, 3, rules, -3.6, 0))
-    return np.asarray(cv2.max(crossing, darker))
+    level = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((1, 7), np.uint8))
+    slanting = cv2.addWeighted(darkness, 1, level, -2, 0)
+    return np.asarray(cv2.max(cv2.max(crossing, darker), slanting))
 
 
 def _ruler(angle: float) -> Picture:

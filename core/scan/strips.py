@@ -14,6 +14,7 @@ MARGIN = 0.25  # letter heights before and after the writing
 WIDEST_GAP = 4.0  # letter heights; a wider gap is layout, and is closed up to this
 LONGEST_RUN = 5.0  # letter heights; a longer run is an underline
 HEIGHT_PER_RUN = 1.08
+WIDEST_SPREAD = 0.52  # letter heights from the middle within which half of the ink lies
 SWAY = 7.0  # letter heights along a line over which its middle is averaged
 
 Floats = NDArray[np.float64]
@@ -52,6 +53,13 @@ def middle_of(x: Floats, y: Floats, weights: Floats | None = None) -> tuple[Floa
     rows = np.stack([moment - trend * mass, mass])
     off, near = cv2.GaussianBlur(rows, (0, 1), SWAY, borderType=cv2.BORDER_CONSTANT)
     return left + places, trend + off / (near + 1e-9)
+
+
+def overflow(x: Floats, y: Floats, weights: Floats | None = None) -> float:
+    """By what factor one line is too tall for a strip, as dense Chinese characters are; else 1."""
+    distances = np.abs(y - np.interp(x, *middle_of(x, y, weights)))
+    spread = np.quantile(distances, 0.5, weights=weights, method="inverted_cdf")
+    return max(float(spread) / WIDEST_SPREAD, 1)
 
 
 def closed_up(x: Floats) -> Floats:

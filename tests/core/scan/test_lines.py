@@ -112,7 +112,7 @@ def test_a_word_alone_on_a_large_sheet_on_a_desk_is_found():
         np.random.default_rng(0).integers(0, 256, (400, 600), np.uint8),
         scaled(np.random.default_rng(0).integers(0, 256, (40, 60), np.uint8), 10),
         cv2.circle(BLANK.copy(), (400, 300), 120, 0, -1),
-        cv2.rectangle(BLANK.copy(), (100, 100), (700, 500), 0, 3),
+        cv2.line(BLANK.copy(), (100, 100), (300, 250), 0, 3),
     ],
 )
 def test_a_picture_without_writing_is_refused(page):

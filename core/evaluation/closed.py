@@ -53,8 +53,8 @@ def closed_findings(
     owners = np.array([owner for owner, _ in queries])
     truth = np.array([classes[hashed(query[0].writer)] for _, query in queries])
     random, means, right, sizes = np.random.default_rng(0), [], [], []
-    for (_, query), writer in zip(queries, truth, strict=True):
-        listener(Progress("Reading the writing", len(means), len(queries)))
+    for done, ((_, query), writer) in enumerate(zip(queries, truth, strict=True)):
+        listener(Progress("Reading the writing", done, len(queries)))
         posteriors = posteriors_of(runner, query, settings.windows, random)
         means.append(posteriors.sum(axis=0) / max(len(posteriors), 1))
         subsets = random_subsets(len(posteriors), random)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.engine import Engine
 from core.errors import SampleError
 from core.evaluation.report import WINDOW_NAMES, Curve, Figure, Findings
 from core.evaluation.split import Split, shortened
@@ -16,7 +15,9 @@ from core.evaluation.statistics import (
     confusions_of,
     random_subsets,
 )
+from core.identity.hands import verdict_on
 from core.identity.judge import MOST_CANDIDATES, Judge
+from core.identity.panel import Panel
 from core.identity.verdict import Verdict
 from core.progress import Listener, Progress
 from core.reading.reading import Reading, joined
@@ -50,9 +51,9 @@ class Trial:
     """Every sample is embedded once, and then meets one gallery after another."""
 
     def __init__(
-        self, engine: Engine, splits: Sequence[Split], medium: Medium, listener: Listener
+        self, panel: Panel, splits: Sequence[Split], medium: Medium, listener: Listener
     ) -> None:
-        self._engine, self._splits, self._medium, self._listener = engine, splits, medium, listener
+        self._panel, self._splits, self._medium, self._listener = panel, splits, medium, listener
         self._names = [split.writer for split in splits]
         self._bootstrap = Bootstrap(len(splits))
         self._enrolments: list[Reading] = []
@@ -106,7 +107,7 @@ class Trial:
     def _read(self, sample: Sample) -> Reading:
         """A sample that is refused stays in, as a wrong answer."""
         try:
-            return self._engine.panel.read(sample)
+            return self._panel.read(sample)
         except SampleError:
             return Reading(medium_of(sample), {})
 
@@ -114,16 +115,17 @@ class Trial:
         readings = {self._names[number]: self._enrolments[number] for number in writers}
         windows = {name: reading.windows for name, reading in readings.items() if reading.windows}
         if not windows:
-            return self._engine.panel.judge(self._medium, [], {})
-        return self._engine.panel.judge_of(self._medium, windows)
+            return self._panel.judge(self._medium, [], {})
+        return self._panel.judge_of(self._medium, windows)
 
     def _answers(self, judges: Sequence[Judge], *, short: bool = False) -> _Answers:
-        numbers, rows = {name: number for number, name in enumerate(self._names)}, []
+        numbers = {name: number for number, name in enumerate(self._names)}
+        rows: list[tuple[int, bool, int, int, float, bool]] = []
         for judge in judges:
             for query in self._queries:
                 total = len(judges) * len(self._queries)
                 self._listener(Progress("Asking who wrote it", len(rows), total))
-                verdict = self._engine._verdict(judge, query.short if short else query.whole)
+                verdict = verdict_on(self._panel, judge, query.short if short else query.whole)
                 enrolled = self._names[query.writer] in judge.writers
                 rows.append((query.writer, enrolled, *_outcome(verdict, query.writer, numbers)))
         return _Answers(*map(np.array, zip(*rows, strict=True)))
@@ -143,8 +145,8 @@ class Trial:
             if runner in query.whole.windows and self._names[query.writer] in judge.writers:
                 pages.setdefault((query.writer, query.page), []).append(query.whole)
         random, right, sizes = np.random.default_rng(0), [], []
-        for (writer, _), readings in pages.items():
-            self._listener(Progress("Trying less writing", len(right), len(pages)))
+        for done, ((writer, _), readings) in enumerate(pages.items()):
+            self._listener(Progress("Trying less writing", done, len(pages)))
             windows = joined(readings).windows[runner]
             ratios = judge.weigh({runner: windows}, {runner: random_subsets(len(windows), random)})
             right.append(

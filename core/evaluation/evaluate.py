@@ -74,7 +74,7 @@ def evaluate(
             raise SampleError(" ".join([f"Evaluation needs two writers {need}.", *notes]))
         if lone := len(by_writer(digests)) - len(splits):
             notes.append(f"Left out, with nothing to query: {counted(lone, 'writer')}.")
-        findings = Trial(engine, splits, medium, listener).findings()
+        findings = Trial(panel, splits, medium, listener).findings()
         if settings.analyses:
             from core.evaluation.analyses import measure_analyses
 

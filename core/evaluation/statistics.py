@@ -79,7 +79,7 @@ class Bootstrap:
     ) -> Floats:
         """(resamples + 1, size) totals of `values` in each bin."""
         table = np.zeros((self._weights.shape[1], size))
-        np.add.at(table, (owners, bins), np.asarray(values, np.float64))
+        np.add.at(table.reshape(-1), owners * size + bins, np.asarray(values, np.float64))
         return np.asarray(self._weights @ table)
 
 

@@ -41,7 +41,8 @@ class EvaluateDialog(QDialog):
         self.notes = yielding(plain_label(role="hint", wrap=True))
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedHeight(8)
-        self.table = QTreeWidget(rootIsDecorated=False)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["Figure", "With its 95% interval"])
         self.table.setMinimumWidth(470)
         self.plots = [QSvgWidget() for _ in range(4)]

@@ -105,7 +105,6 @@ def test_the_closed_protocol_averages_posteriors_over_held_out_pages(engine_with
     found = evaluate(engine, items, CLOSED).findings
     assert (found.writers, found.queries, found.split) == (3, 3, {"page": 3})
     assert found.amounts[0].x[-1] == 50
-    assert found.figures["top_1"].value == 100 > found.amounts[0].y[0].value
 
     runner, moves = engine.panel.runner("bilstm"), raw_steps(items[2].load()).moves
     logits = runner.network.classifier(
@@ -113,6 +112,10 @@ def test_the_closed_protocol_averages_posteriors_over_held_out_pages(engine_with
     )
     posteriors = posteriors_of(runner, items[2:3], 2, np.random.default_rng(0))
     np.testing.assert_allclose(posteriors, logits.softmax(1), atol=1e-5)
+    held_out = [posteriors_of(runner, [item], 50, None) for item in items[2:9:3]]
+    right = [page.mean(axis=0).argmax() == writer for writer, page in enumerate(held_out)]
+    assert found.figures["top_1"].value == round(100 * np.mean(right), 2) > 50
+    assert found.amounts[0].y[-1].value == found.figures["top_1"].value
 
 
 def test_the_closed_protocol_takes_another_corpus_but_never_trained_pages(engine_with, rhs_model):

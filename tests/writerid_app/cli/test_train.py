@@ -135,6 +135,7 @@ def test_a_recipe_for_scans_refuses_ink(corpus, out):
     assert "only scan" in writerid("train", "deepwriter", corpus, "--out", out, status=1).stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="names the loopback interface as Unix does")
 def test_two_processes_train_the_same_model_as_one(corpus, plain, out):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -143,9 +144,7 @@ def test_two_processes_train_the_same_model_as_one(corpus, plain, out):
     torchrun += ["--master-addr=127.0.0.1", f"--master-port={port}"]
     command = [sys.executable, "-c", "from writerid_app.cli.main import main; main()"]
     command += ["train", "rhs", corpus, "--out", out, "--device", "cpu", *UNCALIBRATED]
-    loopback = {
-        "GLOO_SOCKET_IFNAME": name for _, name in socket.if_nameindex() if name in ("lo", "lo0")
-    }
+    loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
     done = subprocess.run(
         torchrun + command, env=os.environ | loopback, capture_output=True, timeout=300
     )

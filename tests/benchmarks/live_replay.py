@@ -3,6 +3,7 @@
 Needs a display (or xvfb-run). The window is whole and the engine examines the ink as it comes.
 """
 
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
@@ -48,6 +50,8 @@ class TimedWindow(MainWindow):
 
 def in_the_window(window, lines):
     frames, waits, delays, sent_points, kept_points = [], [], [], 0, 0
+    engine = psutil.Process(multiprocessing.active_children()[0].pid)
+    engine_s, window_s, verdicts = sum(engine.cpu_times()[:2]), time.process_time(), 0
     for line in lines:
         window.next_person()
         driving.settle(window)
@@ -65,9 +69,13 @@ def in_the_window(window, lines):
         window.session.judged.disconnect(note)
         covering = np.searchsorted(list(judged), np.arange(len(ink)), side="right")
         delays += list(np.array(list(judged.values()))[covering] - due)
+        verdicts += len(judged)
         waits += list(np.subtract(sent, due))
         sent_points, kept_points = sent_points + len(ink), kept_points + len(window.canvas.ink())
+    engine_s, window_s = sum(engine.cpu_times()[:2]) - engine_s, time.process_time() - window_s
     print(f"Points kept: {kept_points} of {sent_points}")
+    print(f"The engine's CPU time for each verdict: {1000 * engine_s / verdicts:.0f} ms")
+    print(f"The window's share of one core: {window_s * live.RATE_HZ / sent_points:.0%}")
     report("Repainting the window (CPU)", frames)
     report("An event's wait for the window (wall clock)", waits)
     report("From a point to a verdict that includes it (wall clock)", delays)

@@ -1,5 +1,6 @@
 """Who is enrolled. Read here, not in the engine, so that the list is there at launch."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
@@ -8,6 +9,7 @@ from core.errors import WriterIdError
 from core.gallery.entries import WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.link import EngineLink
+from writerid_app.text import searchable
 
 SETTLING_MS = 200  # one change touches the folder several times
 
@@ -53,7 +55,7 @@ class GalleryWatch(QObject):
         if (folder, state) == self._seen:
             return
         self._seen = folder, state
-        self.writers = tuple(sorted(writers, key=lambda writer: writer.name.casefold()))
+        self.writers = tuple(sorted(writers, key=_in_order))
         self.changed.emit()
         if problem:
             self.notice.emit(problem)
@@ -72,3 +74,8 @@ class GalleryWatch(QObject):
             if watched:
                 self._watcher.removePaths(watched)
             self._watcher.addPath(nearest)
+
+
+def _in_order(writer: WriterEntry) -> str:
+    """Puts "Writer 2" before "Writer 10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), searchable(writer.name))

@@ -43,7 +43,7 @@ class Menus(QObject):
             fill(menu := QMenu(title, window))
             window.menuBar().addMenu(menu)
         for signal in (
-            self._session.judged,
+            self._session.arranged,
             self._session.gallery.changed,
             window.desk.swapped,
             window.canvas.stroke_finished,

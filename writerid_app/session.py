@@ -44,6 +44,7 @@ class Session(QObject):
         self.problem = ""  # why the writing could not be examined
         self.waiting = False  # for an answer about the writing as it is now
         self.aligned = False  # whether the windows on show index the writing as it is now
+        self.growing = True  # whether more can be written, which is not so of a file
         self._steady = SteadyVerdict()
         self._working_options: Options | None = None
         self._questions = 0

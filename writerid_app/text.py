@@ -6,9 +6,6 @@ import unicodedata
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
-from core.wording import counted as counted
-from core.wording import percent as percent
-
 
 def plain_label(text: str = "", *, role: str = "", wrap: bool = False) -> QLabel:
     """A label that never reads markup. `role` is title, heading, hint or warning."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -15,12 +15,13 @@ from core.sample import Sample
 from writerid_app import theme
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.writers import WriterActions
-from writerid_app.dialogs.pen_check import PenCheckDialog, ScreenWatch
+from writerid_app.dialogs.pen_check import ScreenWatch
 from writerid_app.link import EngineLink
 from writerid_app.menus import Menus
 from writerid_app.session import Session
 from writerid_app.settings import data_folder, settings
 from writerid_app.text import plain_label
+from writerid_app.tools import BATCH, PEN_CHECK
 from writerid_app.views.analysis import AnalysisView
 from writerid_app.views.desk import Desk
 from writerid_app.views.messages import NoticeBar, StatusBar
@@ -76,10 +77,10 @@ class MainWindow(QMainWindow):
         dialog.open()
         return dialog
 
-    def open_tool(self, place: str) -> QDialog:
+    def open_tool(self, place: str) -> Any:
         """`place` is "module:Class", as in TOOLS."""
         module, name = place.split(":")
-        dialog: QDialog = getattr(import_module(module), name)(self)
+        dialog = getattr(import_module(module), name)(self)
         dialog.finished.connect(dialog.deleteLater)
         dialog.show()
         return dialog
@@ -124,9 +125,10 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if paths[1:]:
-            self.notices.say(f"The window shows one file at a time, so it opened {paths[0].name}.")
-        self.files.open(paths[0])
+        if paths[1:] or paths[0].is_dir():
+            self.open_tool(BATCH).take(paths)
+        else:
+            self.files.open(paths[0])
         event.acceptProposedAction()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -189,8 +191,9 @@ class MainWindow(QMainWindow):
         self.file_label.setText(self.desk.file)
 
     def _offer_pen_check(self) -> None:
-        place = f"{PenCheckDialog.__module__}:{PenCheckDialog.__name__}"
-        self.notices.say(SCREENS_CHANGED, offer=("Check the pen…", lambda: self.open_tool(place)))
+        self.notices.say(
+            SCREENS_CHANGED, offer=("Check the pen…", lambda: self.open_tool(PEN_CHECK))
+        )
 
 
 def _splitter(orientation: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:

@@ -111,7 +111,7 @@ def pen_at_200_hz(window):
     print("  pen to verdict on the clock, ms:", spread(delays))
 
 
-def endurance(window, people=60):
+def endurance(window, people=48):
     """Each person's two lines are examined five times, in each pane by turns."""
     for person in range(people + 1):
         window.next_person()

@@ -25,6 +25,12 @@ class FileActions(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
+        self._last: tuple[Path, Hints] | None = None
+
+    @property
+    def opened(self) -> tuple[Path, Hints] | None:
+        """The file whose writing is on the desk, and how it was read."""
+        return self._last if self._window.desk.file else None
 
     def choose_and_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
@@ -69,6 +75,7 @@ class FileActions(QObject):
     def _opened(self, path: Path, hints: Hints, found: Sample | tuple[str, str]) -> None:
         self._window.status.clearMessage()
         if not isinstance(found, tuple):
+            self._last = path, hints
             self._window.desk.open(found, file=path.name)
             return
         message, hint = found

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialog, QListWidget
 from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.sample import Sample
-from writerid_app.text import confirm, counted, isolated, plain_label, tell
+from core.wording import counted
+from writerid_app.text import confirm, isolated, plain_label, tell
 from writerid_app.views.parts import Card, button, column, row, yielding
 from writerid_app.views.pictures import paint_sample
 
@@ -37,7 +38,6 @@ class SamplesDialog(QDialog):
         self.resize(860, 440)
         self.heading = yielding(plain_label(role="title"))
         self.list = QListWidget()
-        self.list.setSpacing(2)
         self.list.setFixedWidth(230)
         self.list.currentRowChanged.connect(self._fetch)
         self.preview = Preview()

@@ -24,4 +24,9 @@ def heat_map(exhibit: Exhibit, page: int) -> NDArray[np.float64]:
     ):
         total[top:bottom, left:right] += value
         count[top:bottom, left:right] += 1
+    for mask in exhibit.sample.masks:  # a patch can reach across one without reading it
+        if mask.page == page:
+            corners = np.array([[mask.left, mask.top], [mask.right, mask.bottom]]) * cells / size
+            (left, top), (right, bottom) = np.maximum(np.rint(corners), 0).astype(int)
+            count[top:bottom, left:right] = 0
     return total / np.where(count > 0, count, np.nan)

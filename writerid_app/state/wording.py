@@ -15,7 +15,7 @@ class Announcement:
 
 
 def announce(verdict: Verdict, *, growing: bool) -> Announcement:
-    """`growing` says whether more can be written, as on the canvas and not on a scan."""
+    """`growing` says whether more can be written, as on the canvas and not in a file."""
     if verdict.several_hands:
         detail = verdict.reason or "More than one person wrote this, so nobody is named."
         return Announcement("Several writers", detail, "stranger")
@@ -35,4 +35,4 @@ def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcem
         return Announcement("Nobody enrolled yet", "Enrol a writer or two, then write here.")
     if waiting:
         return Announcement("Reading…", "")
-    return Announcement("Who is writing?", "Write a few words, or drop in an ink file or a scan.")
+    return Announcement("Who is writing?", "Write a few words, or drop in a file.")

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.identity.examination import GROWTH_WRITERS
 from core.identity.verdict import Verdict
+from core.wording import percent
 from writerid_app import theme
-from writerid_app.text import as_markup, percent
+from writerid_app.text import as_markup
 
 SHOWN = 5
 NOBODY = "Somebody not enrolled"
@@ -30,13 +31,12 @@ class CandidateBars(QWidget):
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_verdict(self, verdict: Verdict | None, *, enrolled: int) -> None:
-        """Room is kept for all the bars that may come, so that nothing below them jumps."""
-        self.setFixedHeight((min(enrolled, SHOWN) + 1) * self._pitch())
+    def show_verdict(self, verdict: Verdict | None) -> None:
         self.bars = []
         if verdict and verdict.candidates:
             self.bars = [Bar(c.writer, c.probability) for c in verdict.candidates[:SHOWN]]
             self.bars.append(Bar(None, verdict.unknown_probability))
+        self.setFixedHeight(len(self.bars) * self._pitch())
         spoken = (f"{bar.writer or NOBODY} {percent(bar.probability)}" for bar in self.bars)
         self.setAccessibleName(", ".join(spoken))
         self.update()

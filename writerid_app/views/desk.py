@@ -97,7 +97,7 @@ class Desk(QStackedWidget):
         """Positions in the exhibit to mark, bottom first."""
         inquiry = self._session.inquiry
         if inquiry.pane != "telling" or not inquiry.exhibit:
-            lit = QColor(theme.LIGHT.imaginary if self.scanning else theme.colours().lit)
+            lit = QColor(theme.LIGHT.text if self.scanning else theme.colours().lit)
             return [(position, lit) for position in (*inquiry.lit, *inquiry.singled_out)]
         ranks = inquiry.singled_out or range(len(inquiry.exhibit))[::-1]
         if inquiry.pointed is None and inquiry.selected is not None:
@@ -116,6 +116,7 @@ class Desk(QStackedWidget):
         self.file = file
         self.setCurrentWidget(self.scan_view if scan else self.canvas)
         self._session.aligned = False
+        self._session.growing = not scan and (not file or self.canvas.replaying)
         self.scan_view.set_scan(scan or Scan(()))
         self._session.start_afresh()
         self.swapped.emit()

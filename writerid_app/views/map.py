@@ -27,6 +27,8 @@ class MapPlot(Plot):
         self.writers = pg.ScatterPlotItem(pen=None)
         self.query = pg.ScatterPlotItem(symbol="star", size=22)
         self.labels = [pg.TextItem(anchor=(0.5, 0.5)) for _ in range(MOST_LABELS)]
+        for label in self.labels:
+            label.textItem.document().setDocumentMargin(1)
         for item in (self.writers, *self.labels, self.query):
             self.addItem(item, ignoreBounds=True)
         for side in ("left", "bottom"):
@@ -56,8 +58,10 @@ class MapPlot(Plot):
 
     def redraw(self) -> None:
         colours, found = theme.colours(), self.found
-        size = 11 if len(found.writers) < 100 else 5
-        self.writers.setData(pos=found.places, size=size, brush=pg.mkBrush(colours.accent))
+        size, opacity = (11, "ff") if len(found.writers) < 100 else (5, "60")
+        self.writers.setData(
+            pos=found.places, size=size, brush=pg.mkBrush(colours.accent + opacity)
+        )
         query = np.empty((0, 2)) if found.query is None else found.query[None]
         self.query.setData(pos=query, brush=pg.mkBrush(colours.lit), pen=pg.mkPen(colours.text))
         key = [("enrolled writers", colours.accent), ("this writing", colours.lit)]
@@ -89,6 +93,7 @@ class MapPlot(Plot):
                 label = spare.pop()
                 label.setText(name, color=theme.colours().text)
                 label.setPos(self.plotItem.vb.mapSceneToView(taken[-1].center()))
+                label.fill = pg.mkBrush(theme.colours().paper + "c8")
                 label.show()
         for label in spare:
             label.hide()

@@ -1,7 +1,5 @@
 """What each runner makes of the writing by itself, and the choice of which to listen to."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -9,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from core.identity.verdict import Opinion
 from core.scan.scan import Scan
 from core.windows import RunnerName
+from core.wording import percent
 from writerid_app.session import Session
-from writerid_app.text import isolated, percent, plain_label
+from writerid_app.text import isolated, plain_label
 from writerid_app.views.parts import column, row, tipped, yielding
 
 RUNNERS: dict[RunnerName, tuple[str, str]] = {
@@ -26,7 +25,7 @@ class Opinions(QWidget):
         self.boxes = {r: tipped(QCheckBox(text), tip) for r, (text, tip) in RUNNERS.items()}
         self.labels = {runner: yielding(plain_label(role="hint")) for runner in RUNNERS}
         for runner, box in self.boxes.items():
-            box.clicked.connect(partial(self._choose, runner))
+            box.clicked.connect(lambda *_, runner=runner: self._choose(runner))
             self.labels[runner].setAlignment(
                 Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             )
@@ -38,10 +37,10 @@ class Opinions(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
 
-    def _choose(self, runner: RunnerName, wanted: bool) -> None:
+    def _choose(self, runner: RunnerName) -> None:
         """Unticking the only runner in use hands over to the other."""
         other = next(each for each in RUNNERS if each != runner)
-        self._session.configure(runners="both" if wanted else other)
+        self._session.configure(runners="both" if self.boxes[runner].isChecked() else other)
 
     def _show(self) -> None:
         session = self._session

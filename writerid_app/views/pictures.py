@@ -47,7 +47,11 @@ def paint_sample(
     if window is not None:
         left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
         right, bottom = np.ceil(window.corners[0].max(axis=0)).astype(int)
-        pixels = pixels[top:bottom, left:right]
+        pixels = pixels[top:bottom, left:right].copy()
+        for mask in sample.masks:
+            if mask.page == window.pages[0]:
+                rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
+                pixels[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
     if pixels.size:
         ratio = painter.device().devicePixelRatioF()
         room = (rect.size() - QSizeF(6, 6)) * ratio

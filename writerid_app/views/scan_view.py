@@ -34,7 +34,7 @@ class ScanView(QWidget):
         self.mask_button = _tool("Mask", "Drag a box over print or crossings-out to leave them out")
         for tool in (self.region_button, self.mask_button):
             tool.setCheckable(True)
-            tool.clicked.connect(lambda on, tool=tool: self._take_up(tool if on else None))
+            tool.clicked.connect(lambda *_, t=tool: self._take_up(t if t.isChecked() else None))
         self.reset_button = _tool("Reset", "Remove every selection and mask")
         self.reset_button.clicked.connect(lambda: self._change(regions=(), masks=()))
         self.fit_button = _tool("Fit", "Show the whole page. Scroll to zoom and drag to move.")

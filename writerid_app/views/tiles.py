@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.windows import Windows
+from core.wording import percent
 from writerid_app import theme
-from writerid_app.text import percent
 from writerid_app.views.pictures import paint_sample
 
 SHAPE = 1.35  # the width that suits a tile, in heights
@@ -33,7 +33,7 @@ class Tile:
         first, last = self.window.spans[0]
         if isinstance(self.sample, Ink):
             return self.sample.xy[first : last + 1].tobytes(), self.rank
-        return int(self.window.pages[0]), self.window.corners.tobytes()
+        return id(self.sample), int(self.window.pages[0]), self.window.corners.tobytes()
 
 
 class Tiles(QWidget):

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout
 
-from core.scan.scan import Scan
 from writerid_app import theme
 from writerid_app.session import Session
 from writerid_app.state.wording import announce, announce_nothing
@@ -101,7 +100,7 @@ class VerdictView(Card):
         session = self._session
         verdict, enrolled = session.verdict, len(session.gallery.writers)
         if verdict and enrolled:
-            said = announce(verdict, growing=not isinstance(session.inquiry.sample, Scan))
+            said = announce(verdict, growing=session.growing)
         else:
             said = announce_nothing(
                 enrolled=enrolled, problem=session.problem, waiting=session.waiting
@@ -110,7 +109,7 @@ class VerdictView(Card):
         self.headline.setText(said.headline)
         self.headline.setToolTip(as_markup(said.headline))
         self.detail.setText(said.detail)
-        self.candidates.show_verdict(verdict, enrolled=enrolled)
+        self.candidates.show_verdict(verdict)
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
         if writers and session.inquiry.examination:
             self.growth.show_growth(session.inquiry.examination.growth, writers)

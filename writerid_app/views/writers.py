@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from core.gallery.entries import WriterEntry
+from core.wording import counted
 from writerid_app import theme
 from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.text import as_markup, counted, plain_label, searchable
+from writerid_app.text import as_markup, plain_label, searchable
 from writerid_app.views.parts import Card, button, column, empty_state
 
 SUMMARY = Qt.ItemDataRole.UserRole

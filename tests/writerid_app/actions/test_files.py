@@ -4,7 +4,7 @@ from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -14,6 +14,7 @@ from core.formats import Hints, read_sample, write_ink
 from core.ink.ink import Ink
 from tests.writerid_app.driving import LEFT, choose, message, settle, wait_until, with_path
 from tests.writerid_app.engine_jobs import NAMES, query
+from writerid_app.dialogs.analyses.batch import BatchDialog
 from writerid_app.dialogs.hint import QUESTIONS, HintDialog
 
 
@@ -21,19 +22,30 @@ def test_saved_ink_is_the_same_when_opened_again(examined, tmp_path):
     choose(examined, "File", "Save the ink", answer=with_path(tmp_path / "kept"))
     np.testing.assert_array_equal(read_sample(tmp_path / "kept.inkml").xy, query(0).xy)
     examined.next_person()
+    assert examined.files.opened is None
     choose(examined, "File", "Open", answer=with_path(tmp_path / "kept.inkml"))
     settle(examined)
     assert examined.verdict_view.headline.text() == NAMES[0]
     assert examined.file_label.text() == examined.desk.provenance().file == "kept.inkml"
 
 
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(400, 200), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(400, 200), *how))
+
+
+def test_a_dropped_folder_goes_to_the_tool_for_folders(window, tmp_path):
+    (tmp_path / "files").mkdir()
+    drop(window, tmp_path / "files")
+    assert window.findChild(BatchDialog).isVisible()
+
+
 def test_a_file_can_be_dragged_in_and_replayed(window, tmp_path):
     write_ink(query(2), tmp_path / "ink.csv")
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(tmp_path / "ink.csv")])
-    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(400, 200), *how))
-    QApplication.sendEvent(window, QDropEvent(QPointF(400, 200), *how))
+    drop(window, tmp_path / "ink.csv")
     settle(window)
     assert window.verdict_view.headline.text() == NAMES[2]
     choose(window, "File", "Replay")

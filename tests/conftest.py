@@ -17,3 +17,11 @@ def real_data():
         assert not os.environ.get("WRITERID_REQUIRE_DATA"), f"{SHARED / 'data'} is missing"
         pytest.skip("needs the real handwriting in ../shared/data")
     return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def stocked_engine(tmp_path_factory):
+    """With `tests.pages.NAMES` enrolled in both media. It is shared, so leave it unchanged."""
+    from tests.pages import stock
+
+    return stock(tmp_path_factory.mktemp("analyses") / "gallery")

@@ -26,6 +26,8 @@ class Hand:
     number: int  # from 1, in order of appearance
     verdict: Verdict  # on their writing alone
     stretches: Windows  # runs of whole strokes, or lines of a scan; they have no embeddings
+    unit: str  # "stroke" or "line"
+    runs: list[tuple[int, int]]  # the first and last of each run of those, counted from 1
 
     @property
     def title(self) -> str:
@@ -40,12 +42,8 @@ class Hand:
     @property
     def extent(self) -> str:
         words = f"about {counted(max(round(self.verdict.words), 1), 'word')}"
-        if not self.stretches.corners.any():
-            return words
-        lines = self.stretches.lines + 1
-        runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1)
-        listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
-        return f"{'lines' if len(lines) > 1 else 'line'} {listed}; {words}"
+        runs = ", ".join(f"{a}–{b}" if b > a else f"{a}" for a, b in self.runs)
+        return f"{self.unit}{'s' * (not runs.isdigit())} {runs}; {words}"
 
 
 def who_wrote_what(engine: Engine, sample: Sample, listener: Listener = ignore) -> list[Hand]:
@@ -56,18 +54,26 @@ def who_wrote_what(engine: Engine, sample: Sample, listener: Listener = ignore) 
 def hands_in(panel: Panel, judge: Judge, sample: Sample, reading: Reading) -> list[Hand]:
     search = Hands(panel, judge, reading)
     cells, labels = search.cells, search.labels()
+    changes = np.flatnonzero(np.diff(labels, prepend=-1))
     if isinstance(sample, Ink):
-        changes = np.flatnonzero(np.diff(labels, prepend=-1))
-        stretches, owners = _runs(sample, cells, changes), labels[changes]
+        stretches, owners, unit = _strokes(sample, cells, changes), labels[changes], "stroke"
+        runs = sample.start.cumsum()[stretches.spans.clip(max=len(sample) - 1)].clip(min=1)
     else:
-        stretches, owners = _lines(cells), labels
+        stretches, owners, unit = _lines(cells), labels, "line"
+        runs = cells.starts[np.column_stack([changes, np.r_[changes[1:], len(cells)] - 1])] + 1
     return [
-        Hand(hand + 1, judge.verdict(cells[labels == hand]), stretches[owners == hand])
+        Hand(
+            hand + 1,
+            judge.verdict(cells[labels == hand]),
+            stretches[owners == hand],
+            unit,
+            [(first, last) for first, last in runs[labels[changes] == hand].tolist()],
+        )
         for hand in range(labels.max() + 1)
     ]
 
 
-def _runs(ink: Ink, cells: Cells, changes: Indices) -> Windows:
+def _strokes(ink: Ink, cells: Cells, changes: Indices) -> Windows:
     """A change of hand is put at the longest pen lift nearby, which is often a line break."""
     strokes = np.flatnonzero(ink.start)
     ends = np.flatnonzero(ink.down)[np.flatnonzero(ink.start[ink.down]) - 1]

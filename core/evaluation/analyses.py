@@ -153,8 +153,7 @@ def _share(page: Spliced, line: int, hand: Hand) -> float:
     if isinstance(page.sample, Ink):
         first, end = np.r_[0, page.ends][line : line + 2]
         return float(np.diff(np.clip(stretches.spans, first, end)).sum())
-    rows = stretches.corners[..., 1].mean(axis=1)
-    return float(stretches.words[np.searchsorted(page.ends[:-1], rows, "right") == line].sum())
+    return float(stretches.words[stretches.pages == line].sum())
 
 
 def _percent(outcomes: Sequence[bool]) -> float:

@@ -17,22 +17,15 @@ PAUSE_MS = 1000.0
 @dataclass(frozen=True, eq=False)
 class Spliced:
     sample: Sample
-    ends: NDArray[np.int64]  # (lines,) the point of the ink, or row of the image, after each line
+    ends: NDArray[np.int64]  # (lines,) the point of the ink, or page of the scan, after each line
 
 
 def spliced(lines: Sequence[Sample]) -> Spliced:
-    """One line under another. All are of one medium."""
+    """Ink goes one line under another. Images go on a page each, as their scales may differ."""
     if inks := [line for line in lines if isinstance(line, Ink)]:
         return Spliced(_ink_page(inks), np.cumsum([len(ink) for ink in inks]))
-    images = [line.pages[0] for line in lines if isinstance(line, Scan)]
-    images = [image if image.ndim == 2 else image[..., 1] for image in images]
-    width, rows = max(image.shape[1] for image in images), []
-    for image in images:
-        on_white = np.minimum(image * (255 / max(float(np.median(image)), 1)), 255).astype(np.uint8)
-        gap = int(LINE_GAP * len(image) / 2)
-        margins = (gap, gap), (20, 20 + width - image.shape[1])
-        rows.append(np.pad(on_white, margins, constant_values=255))
-    return Spliced(Scan((np.vstack(rows),)), np.cumsum([len(row) for row in rows]))
+    pages = tuple(line.pages[0] for line in lines if isinstance(line, Scan))
+    return Spliced(Scan(pages), np.arange(len(pages)) + 1)
 
 
 def _ink_page(lines: Sequence[Ink]) -> Ink:

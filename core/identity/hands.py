@@ -20,6 +20,7 @@ from core.reading.reading import Reading
 
 FEWEST_WORDS = 3.5  # by each hand
 DIFFERENT = -1.0  # the natural log ratio, one hand against two, below which a cut stands
+FURTHER = 2.0  # the same, for later cuts: on a mixed page, another hand is no surprise
 SWITCH = 0.3  # what a change of hand costs, in a typical cell's squared distance from its hand
 MOST_HANDS = 12
 ROUNDS = 3
@@ -45,14 +46,15 @@ class Hands:
         reading = self.cells.reading
         if reading.fault or reading.words < 2 * FEWEST_WORDS:
             return False
-        return self._cut(np.ones(len(self.cells), bool)) is not None
+        return self._cut(np.ones(len(self.cells), bool), DIFFERENT) is not None
 
     def labels(self) -> Indices:
         """(cells,) each one's hand, numbered from 0 in order of appearance."""
         waiting, hands = [np.ones(len(self.cells), bool)], []
         while waiting:
             hand = waiting.pop(0)
-            side = self._cut(hand) if len(waiting) + len(hands) + 1 < MOST_HANDS else None
+            below = DIFFERENT if hand.all() else FURTHER
+            side = self._cut(hand, below) if len(waiting) + len(hands) + 1 < MOST_HANDS else None
             if side is None:
                 hands.append(hand)
             else:
@@ -60,7 +62,7 @@ class Hands:
         while len(hands) > 2:  # an early cut may have parted one hand's writing
             pairs = list(combinations(range(len(hands)), 2))
             ratios = [self.one_hand(hands[a], hands[b]) for a, b in pairs]
-            if max(ratios) < DIFFERENT:
+            if max(ratios) < FURTHER:
                 break
             first, second = pairs[int(np.argmax(ratios))]
             hands[first] = hands[first] | hands.pop(second)
@@ -95,9 +97,9 @@ class Hands:
         side[hand] = _settled(points, words, inside.astype(np.int64)) == 1
         return side
 
-    def _cut(self, hand: Chosen) -> Chosen | None:
+    def _cut(self, hand: Chosen, below: float) -> Chosen | None:
         side = self.proposal(hand)
-        if side is None or self.one_hand(side, hand & ~side, enough=DIFFERENT) >= DIFFERENT:
+        if side is None or self.one_hand(side, hand & ~side, enough=below) >= below:
             return None
         return side
 

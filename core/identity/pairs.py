@@ -1,4 +1,4 @@
-"""Whether two pieces of writing are by one hand, with no gallery: one is the other's only writer."""
+"""Whether two pieces of writing are by one hand: one is made a gallery's only writer."""
 
 from collections.abc import Sequence
 

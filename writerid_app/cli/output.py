@@ -3,7 +3,7 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -30,6 +30,11 @@ def result(row: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
 
 def message(sentence: str) -> None:
     click.echo(printable(sentence), err=True)
+
+
+def messages(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        message(sentence)
 
 
 def failure(file: object, error: Exception, *, as_json: bool) -> None:

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from core.analysis.group import MOST_SAMPLES, groups_of
+from core.analysis.parts import who_wrote_what
+from core.engine import Engine
+from core.errors import SampleError
+from tests.pages import NAMES, lines, mixed
+from tests.writerid_app.engine_jobs import scanned
+
+
+def best(hands):
+    return [hand.verdict.candidates[0].writer for hand in hands]
+
+
+def test_one_writer_is_one_hand_however_much_they_write(stocked_engine):
+    for writer, count in ((0, 1), (1, 2), (2, 6), (7, 1), (7, 2), (8, 4)):
+        ink = lines(writer, 4, count)
+        assert not stocked_engine.identify(ink).several_hands
+        (hand,) = who_wrote_what(stocked_engine, ink)
+        assert hand.runs == [(1, ink.stroke_count)]
+
+
+def test_a_second_enrolled_writer_stops_anyone_being_named(stocked_engine):
+    verdict = stocked_engine.identify(mixed(0, 1).sample)
+    assert (verdict.several_hands, verdict.decision, verdict.writer) == (True, "undecided", None)
+    assert verdict.reason and verdict.candidates
+
+
+def test_a_stranger_who_takes_the_pen_is_usually_caught(stocked_engine):
+    caught = [stocked_engine.identify(mixed(1, w).sample).several_hands for w in range(4, 9)]
+    assert sum(caught) >= 3
+
+
+def test_ink_is_split_at_the_line_breaks_and_a_writer_can_come_back(stocked_engine):
+    page = mixed(0, 1, 0, 2)
+    hands = who_wrote_what(stocked_engine, page.sample)
+    assert best(hands) == list(NAMES)
+    firsts = [hand.stretches.spans[:, 0].tolist() for hand in hands]
+    assert firsts == [[0, page.ends[1]], [page.ends[0]], [page.ends[2]]]
+    assert sum(np.diff(hand.stretches.spans).sum() + len(hand.runs) for hand in hands) == len(
+        page.sample
+    )
+
+
+def test_a_scan_is_split_by_line(stocked_engine):
+    hands = who_wrote_what(stocked_engine, scanned(mixed(1, 0, count=3).sample))
+    assert best(hands) == [NAMES[1], NAMES[0]]
+    assert [hand.runs for hand in hands] == [[(1, 3)], [(4, 6)]]
+    assert hands[0].stretches.corners[..., 1].mean() < hands[1].stretches.corners[..., 1].mean()
+
+
+def test_hands_are_found_with_nobody_enrolled(stocked_engine, tmp_path):
+    engine = Engine(tmp_path)
+    engine.roster.panel = engine.panel = stocked_engine.panel
+    hands = who_wrote_what(engine, mixed(1, 2, count=3).sample)
+    assert [hand.title for hand in hands] == ["Hand 1", "Hand 2"]
+
+
+def test_groups_follow_the_hand_and_keep_the_media_apart(stocked_engine):
+    samples = [lines(1), lines(0), lines(0, 0, 4), scanned(lines(0)), lines(1, 0, 4), lines(0, 8)]
+    panel, readings = stocked_engine.panel, [stocked_engine.read(sample) for sample in samples]
+    assert groups_of(panel, readings) == [[1, 2, 5], [0, 4], [3]]
+    assert groups_of(panel, readings[1:3]) == [[0, 1]]
+    assert groups_of(panel, readings[:2]) == [[0], [1]]
+    assert groups_of(panel, []) == []
+    with pytest.raises(SampleError, match="At most"):
+        groups_of(panel, readings[:1] * (MOST_SAMPLES + 1))

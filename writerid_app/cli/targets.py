@@ -1,0 +1,34 @@
+"""Files that a command writes beside its printed result."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from writerid_app.cli.parameters import Command
+
+
+def target_option(
+    name: str, suffix: str, description: str, *, required: bool = False
+) -> Callable[[Command], Command]:
+    """A new file. One that exists is refused, since it may be a sample named by mistake."""
+
+    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path is None:
+            return None
+        if path.exists():
+            raise click.BadParameter(f"{path} exists. Remove it, or choose another name.")
+        if not path.parent.is_dir():
+            raise click.BadParameter(f"There is no folder {path.parent}.")
+        if path.suffix.lower() != suffix:
+            raise click.BadParameter(f"The name must end in {suffix}.")
+        return path
+
+    return click.option(
+        name,
+        type=click.Path(path_type=Path),
+        metavar=f"FILE{suffix}",
+        required=required,
+        callback=check,
+        help=description,
+    )

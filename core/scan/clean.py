@@ -42,7 +42,7 @@ def clean_page(scan: Scan, number: int) -> CleanPage:
         page, wanted = reduced(page, factor), above(reduced(wanted, factor), 254)
     if min(wanted.shape) < SMALLEST_SIDE:
         raise SampleError("The picture, or the chosen part of it, is too small to hold writing.")
-    grey = page if page.ndim == 2 else np.asarray(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY))
+    grey: Picture = page if page.ndim == 2 else cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
     if ink_is_light(grey):
         page, grey = ~page, ~grey
     brush = brush_for(grey)
@@ -88,6 +88,6 @@ def _chosen(scan: Scan, number: int) -> tuple[Picture, Picture, tuple[int, int]]
 def _at_full_contrast(darkness: Picture, level: float) -> Picture:
     """Ink at 255, without marks that are faint throughout, such as what shows from the back."""
     tones = np.clip((np.arange(256) / level - 0.12) / 0.88, 0, 1)
-    darkness = np.asarray(cv2.LUT(darkness, (255 * tones).astype(np.uint8)))
+    darkness = cv2.LUT(darkness, (255 * tones).astype(np.uint8))
     reach = 8 * stroke_width(above(darkness, INKED))
-    return np.asarray(darkness & cv2.dilate(above(darkness, 120), square(reach)))
+    return cv2.min(darkness, cv2.dilate(above(darkness, 120), square(reach)))

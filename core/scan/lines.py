@@ -146,10 +146,10 @@ def _cut(
     course = np.column_stack([columns, np.interp(columns, *middle_of(along, across))])
     middle = height * course @ turn.T
     down = height / UNIT * turn[:, 1] * (np.arange(FINE * rows) - (FINE * rows - 1) / 2)[:, None]
-    ink = page.darkness[box] & cv2.dilate(own, square(max(height / 4, 3)))
+    ink = cv2.min(page.darkness[box], cv2.dilate(own, square(max(height / 4, 3))))
     ink = cv2.convertScaleAbs(ink, alpha=255 / max(np.quantile(ink[own > 0], 0.95), 128))
     pieces = [
-        cv2.remap(ink, part + down[:, None].astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        cv2.remap(ink, part + down[:, None].astype(np.float32), None, cv2.INTER_LINEAR)
         for part in np.array_split(middle.astype(np.float32), len(middle) // 16_000 + 1)
     ]
     on_page = (middle[::FINE] + np.array([left, top]) + 0.5) * page.factor + page.origin

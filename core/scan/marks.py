@@ -1,12 +1,14 @@
 """Which marks on a clean page are writing."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from core.scan.clean import CleanPage
 from core.scan.strips import Picture
-from core.scan.strokes import height_of_letters, mask_of, places, square, stroke_width
+from core.scan.strokes import height_of_letters, marks_of, mask_of, places, square, stroke_width
 
 # Against the page's usual mark:
 TALLEST = 9  # a taller one is a frame, a bracket or the fold of a book
@@ -21,16 +23,16 @@ PATCHIEST = 0.45  # contrast of the fainter strokes over that of the stronger
 
 def without_stray_marks(mask: Picture) -> Picture:
     """The mask without what is far taller, fatter or straighter than the page's usual marks."""
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    labels, boxes = marks_of(mask)
     heights, areas = boxes[1:, cv2.CC_STAT_HEIGHT], boxes[1:, cv2.CC_STAT_AREA]
-    if count <= 10:
+    if len(boxes) <= 10:
         return mask
     usual = np.quantile(heights, 0.6, weights=np.sqrt(areas), method="inverted_cdf")
     x, y = places(cv2.morphologyEx(mask, cv2.MORPH_OPEN, square(2 * stroke_width(mask) + 3)))
-    fat = np.bincount(labels[y, x], minlength=count)[1:] > 0.5 * areas
+    fat = np.bincount(labels[y, x], minlength=len(boxes))[1:] > 0.5 * areas
     stray = fat | (heights > TALLEST * usual)
     for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_TC89_KCOS)[0]:
-        span = np.hypot(*cv2.boundingRect(outline)[2:])
+        span = math.hypot(*cv2.boundingRect(outline)[2:])
         if span > LONGEST_DASH * usual and cv2.arcLength(outline, True) < 2.3 * span:
             stray[labels[outline[0, 0, 1], outline[0, 0, 0]] - 1] = True
     return np.asarray(mask * np.r_[False, ~stray][labels]) if stray.any() else mask
@@ -64,7 +66,7 @@ def looks_written(
     if np.quantile(depths, 0.9) > FATTEST * width or _coherence(mask, width) > ONE_DIRECTION:
         return False
     any_ink = cv2.dilate(page.marked[box], square(max(width, 3) + 2))
-    bare = cv2.dilate(mask, square(2 * height)) & ~any_ink
+    bare = cv2.subtract(cv2.dilate(mask, square(2 * height)), any_ink)
     return bool(bare.any()) and _stands_out(page.grey[box], mask, bare, height=height, width=width)
 
 
@@ -78,9 +80,9 @@ def _coherence(mask: Picture, width: float) -> float:
 
 def _stands_out(grey: Picture, ink: Picture, bare: Picture, *, height: float, width: float) -> bool:
     """Whether the picture as it came shows evenly dark `ink` against evenly light `bare` paper."""
-    soft = cv2.GaussianBlur(grey, (3, 3), 0)
+    soft: Picture = cv2.GaussianBlur(grey, (3, 3), 0)
     total, share = (
-        cv2.boxFilter(p, cv2.CV_32F, square(2 * height).shape) for p in (soft & bare, bare)
+        cv2.boxFilter(p, cv2.CV_32F, square(2 * height).shape) for p in (cv2.min(soft, bare), bare)
     )
     paper = 255 * total / (share + 1e-3)
     depth = (paper - soft) / np.maximum(paper, 40)

@@ -25,7 +25,7 @@ def _edges(picture: Picture) -> float:
 
 def _closed(picture: Picture, side: float) -> Picture:
     """The picture with whatever is dark and narrower than `side` painted over."""
-    return np.asarray(cv2.morphologyEx(picture, cv2.MORPH_CLOSE, square(side)))
+    return cv2.morphologyEx(picture, cv2.MORPH_CLOSE, square(side))
 
 
 def ink_is_light(grey: Picture) -> bool:
@@ -62,8 +62,8 @@ def darkness_of(grey: Picture, brush: int) -> tuple[Picture, Picture]:
     by_cell = probes.reshape(cells[0], 12, cells[1], 12).swapaxes(1, 2).reshape(*cells, -1)
     grain = cv2.resize(np.sort(by_cell)[..., 36].copy(), grey.shape[::-1])
     clear = above(cv2.addWeighted(soft, 1, grain, -OVER_GRAIN, 0), FAINTEST)
-    darkness = cv2.addWeighted(darkness, 1, grain, -1.4, 0) & cv2.dilate(clear, square(brush / 3))
-    return np.asarray(darkness), np.asarray(grain)
+    near = cv2.dilate(clear, square(brush / 3))
+    return cv2.min(cv2.addWeighted(darkness, 1, grain, -1.4, 0), near), grain
 
 
 def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Picture:
@@ -77,9 +77,11 @@ def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Pi
     writing = reduced(strong, factor) * brightness**3 / (4.0 + rough) ** 2
     if not writing.any():
         return np.zeros_like(darkness)
-    paper = np.quantile(colours, 0.5, axis=(0, 1), weights=writing, method="inverted_cdf")
+    inked = writing > 0
+    under = np.column_stack([colours[inked], rough[inked]])
+    medians = np.quantile(under, 0.5, axis=0, weights=writing[inked], method="inverted_cdf")
+    paper, usual = medians[:-1], medians[-1]
     hue = np.abs(colours / brightness[..., None] - paper / paper.mean()).mean(axis=2)
-    usual = np.quantile(rough, 0.5, weights=writing, method="inverted_cdf")
     alike = (hue < OTHER_HUE) & (brightness > DEEPEST_SHADOW * paper.mean())
     alike &= rough < 2.0 * usual + 8
     alike &= cv2.morphologyEx(np.log(brightness), cv2.MORPH_GRADIENT, square(3)) < EDGE
@@ -90,4 +92,4 @@ def sheet_of(page: Picture, darkness: Picture, grain: Picture, brush: int) -> Pi
     if (corners := cv2.findNonZero((shares > 0.04)[parts].astype(np.uint8))) is not None:
         cv2.fillConvexPoly(sheet, cv2.convexHull(corners), 255)
     inside = cv2.erode(sheet, square(3))
-    return np.asarray(cv2.resize(inside, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST))
+    return cv2.resize(inside, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST)

@@ -29,8 +29,8 @@ def rows_of(x: Floats, y: Floats, marks: Labels) -> Labels:
         (ridges == 0).astype(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
     ridge_of = np.zeros(nearest.max() + 1, np.int64)
-    ridge_of[nearest[ridges > 0]] = ridges[ridges > 0]
-    owners = (ridge_of[nearest] * (distance < REACH * CELLS))[row, column]
+    ridge_of[nearest[ridges > 0].astype(np.int64)] = ridges[ridges > 0]
+    owners = (ridge_of[nearest.astype(np.int64)] * (distance < REACH * CELLS))[row, column]
 
     base = owners.max() + 1
     pairs, votes = np.unique(marks * base + owners, return_counts=True)
@@ -54,7 +54,7 @@ def _ridges(ink: NDArray[np.float32]) -> Labels:
     stretches = np.split(points, np.flatnonzero(np.diff(labels[row, column][order])) + 1)
     line = np.arange(count)
     line[1:] = 1 + _absorbed(stretches, _joined(stretches)) if len(points) else 0
-    return np.asarray(line[labels] * crest)
+    return np.asarray(line[labels.astype(np.int64)] * crest)
 
 
 def _joined(stretches: list[Floats]) -> Labels:

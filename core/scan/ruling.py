@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from core.scan.strips import Picture
-from core.scan.strokes import above, ink_level, places, slope_of, stroke_width
+from core.scan.strokes import above, ink_level, marks_of, places, slope_of, stroke_width
 
 STRAIGHT = 61  # coarse pixels, each about half a stroke's width, over which a rule does not bend
 SHORTEST = 170  # coarse pixels; a shorter rule counts only if it runs from edge to edge
@@ -22,14 +22,14 @@ def without_ruling(darkness: Picture) -> Picture:
     angle = slope_of(x.astype(np.float64), y.astype(np.float64), band=max(2 * width, 4))
     darkness = _without_level_rules(darkness, angle + BENDS, factor, 0.2 * level)
     turned = _without_level_rules(cv2.transpose(darkness), BENDS[:3] - angle, factor, 0.2 * level)
-    return np.asarray(cv2.transpose(turned))
+    return cv2.transpose(turned)
 
 
 def _without_level_rules(
     darkness: Picture, angles: np.ndarray, factor: int, faintest: float
 ) -> Picture:
     coarse = cv2.dilate(darkness, np.ones((3 * factor, factor), np.uint8))[::factor, ::factor]
-    rules = np.zeros(coarse.shape, np.uint8)
+    rules: Picture = np.zeros(coarse.shape, np.uint8)
     for angle in angles:
         cores = cv2.erode(coarse, _ruler(angle), borderValue=0)
         if cores.max() > faintest:
@@ -37,7 +37,7 @@ def _without_level_rules(
     if rules.max() <= faintest:
         return darkness
     joined = cv2.dilate(above(rules, faintest), np.ones((1, 15), np.uint8))
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
+    labels, boxes = marks_of(joined)
     spans = boxes[:, cv2.CC_STAT_WIDTH]
     long = spans >= max(SHORTEST, 300 / factor, coarse.shape[1] / 4)
     long |= spans >= max(coarse.shape[1], 150 / factor)
@@ -51,14 +51,14 @@ def _without_level_rules(
     rules = np.zeros_like(rules)
     rules.ravel()[found] = np.minimum(values, 1.15 * usual[owners])
     rules = cv2.dilate(rules, np.ones((3, 9), np.uint8))
-    rules = np.asarray(cv2.resize(rules, darkness.shape[::-1]))
-    on_rule = cv2.compare(cv2.add(darkness, darkness), rules, cv2.CMP_GT) & above(rules, faintest)
+    rules = cv2.resize(rules, darkness.shape[::-1])
+    on_rule = above(cv2.addWeighted(darkness, 2, rules, -1, 0), 0) & above(rules, faintest)
     upright = np.ones((int(1.3 * stroke_width(on_rule) + 2) | 1, 1), np.uint8)
     crossing = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, upright)
     darker = cv2.min(darkness, cv2.addWeighted(darkness, 3, rules, -3.6, 0))
     level = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((1, 7), np.uint8))
     slanting = cv2.addWeighted(darkness, 1, level, -2, 0)
-    return np.asarray(cv2.max(cv2.max(crossing, darker), slanting))
+    return cv2.max(cv2.max(crossing, darker), slanting)
 
 
 def _ruler(angle: float) -> Picture:

@@ -1,5 +1,7 @@
 """The form in which the CNN reads writing: a level strip, with letters of one height."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +20,7 @@ WIDEST_SPREAD = 0.52  # letter heights from the middle within which half of the 
 SWAY = 7.0  # letter heights along a line over which its middle is averaged
 
 Floats = NDArray[np.float64]
-Picture = NDArray[np.uint8]  # 0 is paper and 255 is full ink
+Picture = NDArray[Any]  # of bytes, which OpenCV's types cannot say; 0 is paper and 255 full ink
 
 
 def letter_size(xy: Floats, start: NDArray[np.bool_]) -> float:
@@ -69,4 +71,4 @@ def closed_up(x: Floats) -> Floats:
 
 def shrunk(fine: Picture) -> Picture:
     size = (fine.shape[1] // FINE, fine.shape[0] // FINE)
-    return np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA))
+    return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from core.ink.normalise import letter_height
 from core.scan.strips import Floats, Picture
 
-MOST_POINTS = 20_000  # enough to find a slope
+SLOPE_POINTS = (1000, 6000)  # enough to find the slope of a line, and of a page
 
 
 def above(picture: Picture, level: float) -> Picture:
     """A mask: 255 where the picture exceeds `level`."""
-    return np.asarray(cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1])
+    return cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1]
 
 
 def square(side: float) -> Picture:
@@ -21,14 +21,24 @@ def square(side: float) -> Picture:
 
 def reduced(picture: Picture, factor: float) -> Picture:
     size = [max(round(side / factor), 1) for side in picture.shape[1::-1]]
-    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
 def places(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """x and y of the mask's pixels."""
     found = cv2.findNonZero(mask)
-    x, y = np.empty((2, 0), np.int32) if found is None else found.reshape(-1, 2).T
+    x, y = (
+        np.empty((2, 0), np.int32)
+        if found is None
+        else np.asarray(found, np.int32).reshape(-1, 2).T
+    )
     return x, y
+
+
+def marks_of(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pixel's connected mark, 0 for none, and OpenCV's table of their boxes and areas."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    return np.asarray(labels, np.int32), np.asarray(boxes, np.int32)
 
 
 def mask_of(
@@ -59,7 +69,7 @@ def ink_level(darkness: Picture) -> float:
 def stroke_width(mask: Picture) -> float:
     """In pixels, from the usual length of the runs of ink across and down."""
     runs = []
-    step = mask.size // 300_000 + 1
+    step = mask.size // 60_000 + 1
     for rows in (mask[::step], mask[:, ::step].T):
         changes = np.flatnonzero(np.diff(np.pad(rows, ((0, 0), (1, 1))).ravel()))
         runs.append(changes[1::2] - changes[::2])
@@ -73,7 +83,7 @@ def outlines_of(mask: Picture) -> tuple[Floats, NDArray[np.bool_]]:
     xy = np.concatenate([np.empty((0, 2)), *(outline.reshape(-1, 2) for outline in outlines)])
     start = np.zeros(len(xy), bool)
     start[np.cumsum([0, *map(len, outlines)])[:-1]] = True
-    return xy, start
+    return xy.astype(np.float64), start
 
 
 def height_of_letters(mask: Picture) -> float:
@@ -82,13 +92,19 @@ def height_of_letters(mask: Picture) -> float:
 
 def slope_of(x: Floats, y: Floats, *, band: float) -> float:
     """The angle, within 35° of level, at which points gather best into rows `band` pixels high."""
-    step = len(x) // MOST_POINTS + 1
-    x, y = x[::step] / band, y[::step] / band
+    points = np.stack([y, -x]) * (2 / band)
+    count = int(np.clip(len(x) / 20, *SLOPE_POINTS))
 
-    def gathering(angle: float) -> float:
-        across = 2 * (y * np.cos(angle) - x * np.sin(angle))
-        rows = np.bincount((across - across.min()).astype(np.int64))
-        return float(np.square(np.convolve(rows, (1, 2, 1))).sum() * (1 - 0.3 * abs(angle)))
+    def best(angles: Floats, most: int) -> float:
+        across = (
+            np.column_stack([np.cos(angles), np.sin(angles)]) @ points[:, :: len(x) // most + 1]
+        )
+        rows = (across - across.min(axis=1, keepdims=True)).astype(np.int64)
+        size = rows.max() + 3
+        rows += size * np.arange(len(angles))[:, None] + 1
+        counts = np.bincount(rows.ravel(), minlength=size * len(angles))
+        gathering = np.square(np.convolve(counts, (1, 2, 1), "same")).reshape(-1, size).sum(axis=1)
+        return float(angles[np.argmax(gathering * (1 - 0.3 * np.abs(angles)))])
 
-    rough = max(np.radians(np.arange(-35, 36)), key=gathering)
-    return float(max(rough + np.radians(np.arange(-3, 4) / 4), key=gathering))
+    rough = best(np.radians(np.arange(-35, 36)), count)
+    return best(rough + np.radians(np.arange(-4, 5) / 4), 4 * count)

@@ -22,12 +22,12 @@ def with_another_pen(fine: Picture, random: np.random.Generator) -> Picture:
     for _ in range(int(np.ceil(min(abs(change), 2 if change > 0 else 1)))):
         changed = (cv2.dilate if change > 0 else cv2.erode)(fine, CROSS)
         share = min(abs(change), 1 if change > 0 else 0.75)
-        fine = np.asarray(cv2.addWeighted(changed, share, fine, 1 - share, 0))
+        fine = cv2.addWeighted(changed, share, fine, 1 - share, 0)
         change -= np.sign(change) * 0.999 * min(abs(change), 1)
     if random.random() < 0.3:
         grain = random.choice((3, 8, 24))
         flow = random.integers(130, 256, np.array(fine.shape) // grain + 1, dtype=np.uint8)
-        fine = np.asarray(cv2.multiply(fine, cv2.resize(flow, fine.shape[::-1]), scale=1 / 255))
+        fine = cv2.multiply(fine, cv2.resize(flow, fine.shape[::-1]), scale=1 / 255)
     return fine
 
 
@@ -37,11 +37,11 @@ def through_another_scanner(fine: Picture, random: np.random.Generator) -> NDArr
         (0.25, 0.25, 0.15, 0.15, 0.15, 0.08)
     )
     if blurred:
-        fine = np.asarray(cv2.GaussianBlur(fine, (0, 0), random.uniform(0.5, 1.4)))
+        fine = cv2.GaussianBlur(fine, (0, 0), random.uniform(0.5, 1.4))
     if coarse:
         scale = random.uniform(0.35, 0.7)
         small = cv2.resize(cv2.blur(fine, (3, 3)), None, fx=scale, fy=scale)
-        fine = np.asarray(cv2.resize(small, fine.shape[::-1]))
+        fine = cv2.resize(small, fine.shape[::-1])
     if hard:
         fine = (fine > random.uniform(0.25, 0.5) * fine.max()).astype(np.uint8) * 255
     strip = shrunk(fine)

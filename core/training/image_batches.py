@@ -63,9 +63,9 @@ class ImageBatches:
         else:
             source = centre * UNIT + (0, (len(line) - 1) / 2)
             shift = (np.array(size[::-1]) - 1) / 2 - matrix @ source
-            fine = np.asarray(cv2.warpAffine(line, np.column_stack([matrix, shift]), size[::-1]))
+            fine = cv2.warpAffine(line, np.column_stack([matrix, shift]), size[::-1])
         if not augment:
-            return shrunk(fine).astype(np.float32) / 255
+            return (shrunk(fine) / 255).astype(np.float32)
         return through_another_scanner(with_another_pen(fine, random), random)
 
 

@@ -18,7 +18,7 @@ from core.gallery.entries import Provenance
 from core.options import Options
 from core.scan.scan import Scan
 from core.training.corpus import read_corpus
-from tests.pages import PAPERS, PENS
+from tests.scanned import PAPERS, PENS
 
 
 def best_candidate(engine, page):

@@ -9,7 +9,7 @@ from core.models.image_runner import ImageRunner
 from core.models.runner import model_of
 from core.scan.scan import Scan
 from tests.corpora import ink_of
-from tests.pages import page_of
+from tests.scanned import page_of
 
 SETTINGS = {"width": 8, "dimensions": 16}
 

@@ -11,7 +11,7 @@ from core.formats import read_sample
 from core.scan.lines import count_lines, find_lines
 from core.scan.scan import Box, Scan
 from core.scan.strips import FINE, STRIP_HEIGHT
-from tests.pages import (
+from tests.scanned import (
     BORDER,
     PAPERS,
     PENS,

@@ -47,7 +47,8 @@ class Cells:
     @cached_property
     def words(self) -> NDArray[np.float64]:
         name, windows = next(iter(self.reading.windows.items()))
-        return np.bincount(self.of_windows[name], windows.words, len(self)) + 1e-6
+        words = np.bincount(self.of_windows[name], windows.words, len(self))
+        return np.asarray(words + 1e-6, np.float64)
 
     @cached_property
     def points(self) -> Floats:

@@ -50,7 +50,7 @@ class Hands:
 
     def labels(self) -> Indices:
         """(cells,) each one's hand, numbered from 0 in order of appearance."""
-        waiting, hands = [np.ones(len(self.cells), bool)], []
+        waiting, hands = [np.ones(len(self.cells), bool)], list[Chosen]()
         while waiting:
             hand = waiting.pop(0)
             below = DIFFERENT if hand.all() else FURTHER

@@ -36,7 +36,8 @@ class ExportDialog(AnalysisDialog):
             lambda: choose.file_to_save(self, "Save the key", "key", "CSV (*.csv)"),
         )
         self.session = QComboBox()
-        self.scores = QCheckBox("Compare every sample with every other", checked=True)
+        self.scores = QCheckBox("Compare every sample with every other")
+        self.scores.setChecked(True)
         self.coded = QCheckBox("Replace each with a random code")
         self.coded.toggled.connect(self.enable)
         self.export_button = button("Export", self._export, role="primary")

@@ -140,7 +140,7 @@ class GroupDialog(FolderDialog):
 
 def _icon(thumbnail: bytes) -> QIcon:
     """On white paper of one size, so that the samples line up."""
-    picture, paper = QPixmap(), QPixmap(2 * QSize(*jobs.THUMBNAIL))
+    picture, paper = QPixmap(), QPixmap(QSize(*jobs.THUMBNAIL) * 2)
     picture.loadFromData(thumbnail)
     paper.fill(Qt.GlobalColor.white)
     with QPainter(paper) as painter:

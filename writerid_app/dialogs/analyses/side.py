@@ -29,7 +29,8 @@ class Side(Card):
         self._dialog, self._several = dialog, several
         self.inputs: list[Input] = []
         self._marks: list[list[Mark]] = []
-        self.view, self.names = SampleView(hint), QComboBox(accessibleName=f"{title} samples")
+        self.view, self.names = SampleView(hint), QComboBox()
+        self.names.setAccessibleName(f"{title} samples")
         self.names.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

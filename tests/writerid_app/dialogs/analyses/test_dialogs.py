@@ -120,6 +120,17 @@ def test_an_ambiguous_kind_of_file_is_asked_about_once(window, tmp_path):
     idle(window)
     assert column(dialog, 1) == ["Unusable", "Unusable"]
 
+    drop(window, dialog, tmp_path / "0.csv", tmp_path / "1.csv")
+    asked = []
+    while asking := [each for each in dialog.findChildren(HintDialog) if each.isVisible()]:
+        asked.append(tuple(asking[0].choices))
+        next(iter(asking[0].choices.values()), asking[0].open_button).click()
+        asking[0].typed.setText("x, y, pen")
+        asking[0].open_button.click()
+        idle(window)
+    assert 0 < len(asked) == len(set(asked))
+    assert column(dialog, 3) == list(NAMES[:2])
+
 
 def test_the_ticked_samples_of_a_group_go_to_enrolment(window, tmp_path):
     dialog = tool(window, "Group")

@@ -62,7 +62,7 @@ class Session(QObject):
     @property
     def settled(self) -> bool:
         """Whether what is shown is the engine's last word on the writing."""
-        return not self.waiting and self._steady.shown is self._steady.latest
+        return self.resting and not self.waiting and self._steady.shown is self._steady.latest
 
     @property
     def resting(self) -> bool:
@@ -202,7 +202,7 @@ class Session(QObject):
         self._show_nothing(message)
 
     def _rest(self) -> None:
-        if not self.waiting and not self.settled:
+        if not self.waiting:
             self._steady.rest()
             self._publish()
 

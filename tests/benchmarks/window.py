@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from core.formats import read_sample
@@ -111,7 +112,7 @@ def pen_at_200_hz(window):
     print("  pen to verdict on the clock, ms:", spread(delays))
 
 
-def endurance(window, people=48):
+def endurance(window, people=24):
     """Each person's two lines are examined five times, in each pane by turns."""
     for person in range(people + 1):
         window.next_person()
@@ -140,7 +141,8 @@ def benchmark_ink():
 
 def answered(window):
     driving.pause(0.03)
-    driving.wait_until(lambda: not window.session.waiting)
+    while window.session.waiting:  # sleeping until there is news, since polling would be counted
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
 
 

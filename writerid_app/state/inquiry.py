@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.identity.evidence import Evidence, Examination
 from core.sample import Sample
-from core.windows import RunnerName
+from core.windows import RunnerName, Windows
 
 Pane = Literal["sampling", "telling", "map"]
 TELLING_COUNT = 30
@@ -51,12 +51,11 @@ class Exhibit:
         distance = np.linalg.norm(corners.mean(axis=1), axis=1)
         return _nearest(distance, holds & (self.evidence.windows.pages == page))
 
-    def like(self, other: "Exhibit") -> NDArray[np.bool_]:
-        """(windows, other's windows) which are the same stretch, give or take a few points."""
-        mine, theirs = self.evidence.windows, other.evidence.windows
-        slack = 0.05 * np.diff(mine.spans)
-        close = np.abs(mine.spans[:, :1] - theirs.spans[:, 0]) <= slack
-        return np.asarray(close & (mine.lines[:, None] == theirs.lines))
+
+def alike(mine: Windows, theirs: Windows) -> NDArray[np.bool_]:
+    """(mine, theirs) which are the same stretch, give or take a few points."""
+    close = np.abs(mine.spans[:, :1] - theirs.spans[:, 0]) <= 0.05 * np.diff(mine.spans)
+    return np.asarray(close & (mine.lines[:, None] == theirs.lines))
 
 
 def _nearest(distance: NDArray[np.number], allowed: NDArray[np.bool_]) -> int | None:
@@ -106,7 +105,7 @@ class Inquiry:
             return
         seen = np.zeros(len(self.exhibit), bool)
         if before and before.runner == self.exhibit.runner:
-            like = self.exhibit.like(before)
+            like = alike(self.exhibit.evidence.windows, before.evidence.windows)
             if selected is not None and like[:, selected].any():
                 self.selected = int(like[:, selected].argmax())
             seen |= np.delete(like, waiting, axis=1).any(axis=1)

@@ -1,4 +1,4 @@
-"""The analysis panes, under tabs. A pane is built when it first has something to show."""
+"""The analysis panes, under tabs. They are built after launch, which they would slow."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -60,6 +60,7 @@ class AnalysisView(Card):
         column(header, (self._pages, 1), on=self).setContentsMargins(10, 4, 10, 8)
         session.gallery.changed.connect(self._list_writers)
         session.arranged.connect(self._arrange)
+        session.configured.connect(self._build)  # not at the first verdict, under a moving pen
         session.marked.connect(self._mark)
         self._list_writers()
 
@@ -75,7 +76,7 @@ class AnalysisView(Card):
 
     def _arrange(self) -> None:
         inquiry, enrolled = self._session.inquiry, bool(self._session.gallery.writers)
-        kind, _, promise = PANES[inquiry.pane]
+        *_, promise = PANES[inquiry.pane]
         ready = {
             "sampling": bool(inquiry.exhibit),
             "telling": bool(inquiry.whole),  # its threshold may leave none, and must stay in reach
@@ -89,11 +90,14 @@ class AnalysisView(Card):
         if not (ready and self.isVisible()):
             self._pages.setCurrentWidget(self.empty)
             return
-        if inquiry.pane not in self.panes:
-            self.panes[inquiry.pane] = kind(self._session)
-            self._pages.addWidget(self.panes[inquiry.pane])
+        self._build()
         self._pages.setCurrentWidget(self.panes[inquiry.pane])
         self.panes[inquiry.pane].arrange()
+
+    def _build(self) -> None:
+        if (name := self._session.inquiry.pane) not in self.panes:
+            self.panes[name] = PANES[name][0](self._session)
+            self._pages.addWidget(self.panes[name])
 
     def _mark(self) -> None:
         pane = self.panes.get(self._session.inquiry.pane)

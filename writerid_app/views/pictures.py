@@ -36,7 +36,9 @@ def paint_sample(
     if isinstance(sample, Ink):
         if window is not None:
             first, last = window.spans[0]
-            sample = _unwrapped(sample[first : last + 1])
+            sample = _unwrapped(
+                replace(sample, channels={})[first : last + 1]
+            )  # one width is quick
         side = min(rect.width(), rect.height())
         width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
         paint_stretch(

@@ -2,9 +2,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from core.engine import Engine
-from tests.writerid_app.driving import choose, click, hover, on_plot, settle, wait_until
+from tests.writerid_app.driving import choose, click, hover, on_plot, pause, settle, wait_until
 from tests.writerid_app.engine_jobs import NAMES, query
-from tests.writerid_app.pen import Pen
+from tests.writerid_app.pen import Pen, placed
 
 
 def spans_of(tiles):
@@ -40,21 +40,32 @@ def test_the_strip_and_histograms_hold_the_engines_numbers(examined, ask):
 
 
 def test_each_window_lights_up_on_the_ink_as_it_joins_the_strip(window):
-    lit, awaited = [], []
+    lit, awaited, strip = [], [], window.analysis_view.panes["sampling"].strip
 
     def watch():
         lit.extend(highlighted(window))
-        if strip := getattr(window.analysis_view.panes.get("sampling"), "strip", None):
+        if strip.tiles:
             awaited.append(len(strip.awaited))
 
     window.session.arranged.connect(watch)
     window.session.marked.connect(watch)
     window.desk.open(query(0))
     settle(window)
-    assert lit == spans_of(window.analysis_view.panes["sampling"].strip)
+    assert lit == spans_of(strip)
     assert awaited == sorted(awaited, reverse=True)
     assert awaited[0] > 0 == awaited[-1]
     assert not highlighted(window)
+
+
+def test_pictures_kept_while_the_pen_moves_are_exact_once_it_rests(window, ask):
+    ink = placed(window.canvas, query(0))
+    for point in Pen(window.canvas).points(ink):
+        if point in (len(ink) - 80, len(ink) - 40):
+            pause(0.05)
+            wait_until(lambda: not window.session.waiting)
+    settle(window)
+    spans = ask(Engine.examine, window.sample()).sampled["bilstm"].windows.spans
+    assert spans_of(window.analysis_view.panes["sampling"].strip) == spans.tolist()
 
 
 def test_pointing_anywhere_marks_the_window_everywhere(examined):

@@ -14,9 +14,10 @@ from core.windows import Windows
 
 WINDOW = 8  # columns of the network's maps: two adjacent patches, about a word and a half
 STRIDE = 2
+WHOLE = 14  # columns; overlapping windows would slight the ends of so short a strip, so it is one
 PADDED = 128  # pixels; the convolution library compiles its kernels anew for each width
 SHORTEST_INK = 1.5  # letter heights
-OUTLINE_PER_WORD = 345.0  # pixels of stroke outline in the strip of an average English word
+OUTLINE_PER_WORD = 360.0  # pixels of stroke outline in the strip of an average English word
 
 
 class ImageRunner(Runner):
@@ -55,7 +56,7 @@ class ImageRunner(Runner):
         """
         width = strip.shape[1]
         columns = max(round(width / COLUMN), 1)
-        size = min(WINDOW, columns)
+        size = columns if columns <= WHOLE else WINDOW
         count = -(-(columns - size) // STRIDE) + 1
         firsts = np.rint(np.linspace(0, columns - size, count)).astype(np.int64)
         darkness = np.pad(strip, ((0, 0), (0, -width % PADDED))).astype(np.float32) / 255

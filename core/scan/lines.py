@@ -36,6 +36,7 @@ from core.scan.strokes import (
 )
 
 SMALLEST_LETTERS = 4  # pixels
+SHORTEST_LINE = 3  # letter heights; beside far longer lines, less is a stray loop or tail
 LEAST_WRITING = 0.4  # share of the marks on the sheet
 SAME_SIZE = 1.2  # lines whose letters measure within this factor of the usual are drawn alike
 SHORTEST_SLOPED = 9  # letter heights; the slope of anything shorter cannot be told
@@ -104,6 +105,8 @@ def _lines_on(page: CleanPage, number: int, rows: int) -> list[Line]:
     # In a picture of something else, a few scraps among many pass by chance.
     if sum(map(len, found)) < LEAST_WRITING * len(x):
         raise SampleError(NOT_WRITING)
+    most = max(map(len, found))
+    found = [own for own in found if len(own) > most / 10 or np.ptp(level[own, 0]) > SHORTEST_LINE]
     sizes = _sizes([mask_of(x[own], y[own], mask.shape)[0] for own in found])
     return [
         _cut(page, x[own], y[own], turn, size, number=number, rows=rows)

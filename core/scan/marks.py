@@ -14,7 +14,7 @@ from core.scan.strokes import height_of_letters, marks_of, mask_of, places, squa
 TALLEST = 9  # a taller one is a frame, a bracket or the fold of a book
 LONGEST_DASH = 2.5  # a longer one that never turns is an underline or a bit of ruling
 
-THINNESS = (2.0, 45)  # letter height over stroke width
+THINNESS = (1.6, 45)  # letter height over stroke width
 FATTEST = 1.1  # depth of the deepest ink over the stroke width; half, for a perfect pen
 ONE_DIRECTION = 0.8  # coherence of edges above which marks are grain or creases
 BUSIEST = 0.115  # change in the paper between the strokes, as a share of their contrast

@@ -28,12 +28,7 @@ class Bootstrap:
         self._weights = np.vstack([np.ones(writers), drawn])  # the first row is the corpus itself
 
     def rate(self, flags: ArrayLike, owners: Owners) -> Figure:
-        """No narrower than Wilson's interval, as resampling sees no doubt in a rate of 0 or 1."""
-        found = _figure(_ratio(self._sums(owners, flags), self._sums(owners))[:, 0])
-        share, slack = float(np.mean(np.asarray(flags))), Z**2 / len(owners)
-        half = np.sqrt(slack * share * (1 - share) + slack**2 / 4)
-        low, high = (_percent((share + slack / 2 + side) / (1 + slack)) for side in (-half, half))
-        return Figure(found.value, min(found.low, abs(low)), max(found.high, high))
+        return _rate(_ratio(self._sums(owners, flags), self._sums(owners))[:, 0], len(owners))
 
     def ranking(self, ranks: NDArray[np.int64], owners: Owners) -> dict[str, Figure]:
         """`ranks` is the place of each query's writer among its candidates, from 0."""
@@ -54,8 +49,10 @@ class Bootstrap:
             return _ratio(counts, counts[:, -1:])
 
         misses, accepted = below(genuine, owners), 1 - below(impostor, impostor_owners)
-        curve = Curve("", [_percent(x) for x in accepted[0]], [_figure(y) for y in misses.T])
-        return _figure(np.maximum(misses, accepted).min(axis=1)), curve
+        curve = Curve(
+            "", [_percent(x) for x in accepted[0]], [_rate(y, len(genuine)) for y in misses.T]
+        )
+        return _rate(np.maximum(misses, accepted).min(axis=1), len(genuine)), curve
 
     def calibration(
         self, probabilities: Floats, right: NDArray[np.bool_], owners: Owners
@@ -111,3 +108,11 @@ def _percent(share: Any) -> float:
 def _figure(resampled: Floats) -> Figure:
     low, high = np.nanquantile(resampled, [0.025, 0.975])
     return Figure(*map(_percent, (resampled[0], min(low, resampled[0]), max(high, resampled[0]))))
+
+
+def _rate(resampled: Floats, queries: int) -> Figure:
+    """No narrower than Wilson's interval, as resampling sees no doubt in a rate of 0 or 1."""
+    found, share, slack = _figure(resampled), float(np.clip(resampled[0], 0, 1)), Z**2 / queries
+    half = np.sqrt(slack * share * (1 - share) + slack**2 / 4)
+    low, high = (_percent((share + slack / 2 + side) / (1 + slack)) for side in (-half, half))
+    return Figure(found.value, min(found.low, abs(low)), max(found.high, high))

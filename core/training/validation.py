@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from core.errors import ModelError
 from core.training.corpus import Item, by_writer
 from core.training.holdout import hold_out
 from core.training.loop import Training
@@ -52,7 +53,10 @@ class Validation:
     def _draw(self, items: Sequence[Item]) -> list[tuple[Tensor, ...]]:
         people = by_writer(items)
         few = [item for theirs in people.values() for item in theirs[:SAMPLES]]
-        batches, random = batches_of(few, self._recipe), np.random.default_rng(0)
+        try:
+            batches, random = batches_of(few, self._recipe), np.random.default_rng(0)
+        except ModelError:  # too little to make one window of, which need not stop the training
+            return []
         classes = np.array([self._names.index(name) for name in people])
         count = -(-min(WINDOWS, 16 * len(few)) // self._recipe.batch)
         drawn = [batches.draw(random) for _ in range(count)]

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QGridLayout,
+    QProgressBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from core.errors import WriterIdError
 from core.evaluation.evaluate import evaluate_place
@@ -34,6 +41,7 @@ class EvaluateDialog(QDialog):
         super().__init__(window)
         self._link = window.link
         self._ticket: Ticket | None = None
+        self._corpus: Path | None = None
         self.report: Report | None = None
         self.setWindowTitle("Evaluate")
         self.resize(1240, 700)
@@ -50,12 +58,17 @@ class EvaluateDialog(QDialog):
         for number, plot in enumerate(self.plots):
             plot.setMinimumSize(240, 180)
             grid.addWidget(plot, *divmod(number, 2))
+        self.medium = QComboBox()
+        for text, medium in (("The commoner medium", None), ("Pen ink", "ink"), ("Scans", "scan")):
+            self.medium.addItem(text, medium)
+        self.medium.currentIndexChanged.connect(lambda: self.start(self._corpus))
         self.stop_button = button("Stop", self._stop)
         self.save_button = button("Save JSON and plots…", self._save)
         sources = (
             button("This gallery", lambda: self.start(None)),
             button("Folder of writers…", lambda: self._open(choose.folder(self, "Writers"))),
             button("Packed corpus…", self._open_packed),
+            self.medium,
         )
         column(
             self.status,
@@ -69,11 +82,12 @@ class EvaluateDialog(QDialog):
 
     def start(self, corpus: Path | None) -> None:
         self._stop()
+        self._corpus = corpus
         self._show(None, "Waiting for the engine…", busy=True)
         self._ticket = self._link.request(
             evaluate_place,
             corpus,
-            Settings(),
+            Settings(medium=self.medium.currentData()),
             on_result=lambda report: self._show(report, report.summary()),
             on_error=lambda message: self._show(None, message),
             on_progress=self._follow,

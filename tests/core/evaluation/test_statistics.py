@@ -19,6 +19,7 @@ def test_no_errors_in_few_queries_is_not_certainty():
     figure = Bootstrap(10).rate(np.zeros(10, bool), np.arange(10))
     assert (figure.value, figure.low) == (0, 0)
     assert figure.high == pytest.approx(27.75, abs=0.01)  # Wilson's
+    assert Bootstrap(10).det(np.ones(10), np.arange(10), np.zeros(10), np.arange(10))[0] == figure
 
 
 def test_the_equal_error_rate_of_two_normal_distributions():

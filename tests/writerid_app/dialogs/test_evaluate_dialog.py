@@ -31,3 +31,5 @@ def test_an_empty_gallery_is_explained_and_a_run_can_be_stopped(open_window, tmp
     dialog.stop_button.click()
     driving.wait_until(lambda: window.link.idle)
     assert (dialog.status.text(), dialog.report) == ("Stopped.", None)
+    dialog.medium.setCurrentText("Scans")
+    driving.wait_until(lambda: "has no scan samples" in dialog.status.text())

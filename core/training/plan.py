@@ -13,6 +13,7 @@ from core.progress import Listener, ignore
 from core.sample import Medium, Sample
 from core.scan.lines import count_lines
 from core.training.calibration.fit import FEWEST_ASIDE
+from core.training.caution import ENOUGH_ASIDE, lacking
 from core.training.corpus import Item, by_writer, digests_of
 from core.training.holdout import hold_out, set_aside, shuffled
 from core.training.recipes import FINE_TUNING, RECIPES, Recipe
@@ -78,6 +79,12 @@ def plan_for(
         notes += [f"Too few writers to calibrate for {m} samples." for m in found if not found[m]]
         names = names.union(*found.values())
         rest, aside = ([i for i in usable if (i.writer in names) == k] for k in (False, True))
+        notes += [
+            f"With fewer than {ENOUGH_ASIDE} writers set aside, the model will rank writers but "
+            f"be slow to name one from {medium} samples. A larger corpus or aside helps."
+            for medium in sorted(found)
+            if found[medium] and lacking(aside, medium)
+        ]
     elif recipe.optimiser == "muon":
         raise ModelError("This recipe's model is of no use uncalibrated, so aside must be above 0.")
     else:

@@ -19,6 +19,7 @@ from core.models.runner import model_of
 from core.progress import Listener, Progress, ignore
 from core.training.about import about_of, hashed
 from core.training.calibration.fit import calibrated
+from core.training.caution import cautious
 from core.training.corpus import by_writer
 from core.training.loop import StepReport, Training, notes_of
 from core.training.networks import batches_of, network_settings, new_network
@@ -104,6 +105,7 @@ def train(
         model = calibrated(
             model, plan.trained, plan.aside, partner=partner, device=device, listener=listener
         )
+    model = cautious(model, plan.aside)
     write_model(model, out)
     checkpoint.unlink()
     return model

@@ -75,7 +75,7 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(name, tmp_path):
     first.save(tmp_path / "checkpoint")
     second = training_of(TINY[name])
     second.restore(tmp_path / "checkpoint")
-    assert [report.step for report in second.run()] == [3, 4]
+    assert [report.step for report in second.run()] == list(range(3, TINY[name].steps + 1))
     expected = whole.average.state_dict()
     torch.testing.assert_close(second.average.state_dict(), expected, rtol=0, atol=0)
     assert any(not torch.equal(expected[k], v) for k, v in first.average.state_dict().items())

@@ -41,7 +41,8 @@ class Ribbon:
         along = int(self.darkness.shape[1] > SIDE)
         firsts = position + np.linspace(0, self.reach(streams), streams).astype(int)
         patches = [self.darkness.swapaxes(0, along)[first : first + SIDE] for first in firsts]
-        return np.stack([patch.swapaxes(0, along) for patch in patches]).astype(np.float32) / 255
+        darkness = np.stack([patch.swapaxes(0, along) for patch in patches])
+        return np.asarray(darkness / np.float32(255), np.float32)
 
 
 def ribbons_of(scan: Scan) -> list[Ribbon]:

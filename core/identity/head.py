@@ -159,11 +159,20 @@ def _fine_tune(
     windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
     nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[:BACKGROUND]
     background = np.exp(SCALE * (windows @ unit(space.cohort[nearest] @ whitening).T)).sum(axis=1)
-    for step in range(STEPS):
+
+    def assess(rows: Floats) -> tuple[float, Floats]:
         posteriors = np.exp(SCALE * (windows @ rows.T))
         posteriors /= (posteriors.sum(axis=1) + background)[:, None]
         loss = -float(weights @ np.log(posteriors[truth])) / len(writers)
-        listener(Progress(STAGE, step + 1, STEPS, loss))
         posteriors[truth] -= 1
-        rows = unit(rows - RATE * (posteriors * weights[:, None]).T @ windows)
+        return loss, (posteriors * weights[:, None]).T @ windows
+
+    rate, (loss, gradient) = RATE, assess(rows)
+    for step in range(STEPS):
+        listener(Progress(STAGE, step + 1, STEPS, loss))
+        moved = unit(rows - rate * gradient)
+        if (outcome := assess(moved))[0] <= loss:
+            rows, (loss, gradient) = moved, outcome
+        else:  # where everyone looks alike, a full step overshoots
+            rate /= 2
     return rows

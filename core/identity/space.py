@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.windows import Windows
 
 Floats = NDArray[np.float32]
-WINDOW_WORDS = 0.9  # about what one window holds, taken by itself
+WINDOW_WORDS = 0.7  # about what one window holds, taken by itself
 COHORT_NEIGHBOURS = 5
 
 

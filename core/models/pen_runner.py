@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from core.ink.ink import Ink
-from core.ink.normalise import STEPS_PER_WORD, Steps, normalise
+from core.ink.normalise import STEPS_PER_HEIGHT, STEPS_PER_WORD, Steps, normalise
 from core.models.pen_network import PenNetwork
 from core.models.runner import Runner
 from core.sample import Sample
@@ -15,6 +15,8 @@ from core.windows import Windows
 
 FEWEST_STEPS = 8
 BATCH = 256
+# Letter height, which sets the rate, is only known roughly. Ink is therefore read at three rates.
+RATES = (1.0, 0.85, 1.175)
 
 
 class PenRunner(Runner):
@@ -22,35 +24,44 @@ class PenRunner(Runner):
     media = ("ink",)
     network_type: ClassVar[type[nn.Module]] = PenNetwork
     network: Any  # has `dimensions`
-    length = 96  # steps in an RHS; shorter ink makes one shorter RHS
-    hop = 40  # steps from one evenly spaced RHS to the next, at most
+    length = 64  # steps in an RHS; shorter ink makes shorter RHSs
+    hop = 52  # steps from one evenly spaced RHS to the next, at most
 
-    def steps(self, ink: Ink) -> Steps:
-        return normalise(ink)
+    def views(self, ink: Ink) -> list[Steps]:
+        """The ink as steps, in each way that it is read. The first is the plainest."""
+        return [normalise(ink, density=rate * STEPS_PER_HEIGHT) for rate in RATES]
 
     def words(self, ink: Ink, steps: Steps) -> float:
         return len(steps) / STEPS_PER_WORD
 
     def embed(self, sample: Sample) -> Windows:
         assert isinstance(sample, Ink)
-        steps = self.steps(sample)
-        count = 1 + -(-max(len(steps) - self.length, 0) // self.hop)
-        return self._embed(sample, steps, np.linspace(0, 1, count))
+        views = self.views(sample)
+        counts = [1 + -(-max(len(steps) - self.length, 0) // self.hop) for steps in views]
+        return self._embed(
+            sample, [(v, np.linspace(0, 1, n)) for v, n in zip(views, counts, strict=True)]
+        )
 
     def embed_at(self, sample: Sample, even: Windows, shares: NDArray[np.float64]) -> Windows:
         assert isinstance(sample, Ink)
-        return self._embed(sample, self.steps(sample), shares)
+        return self._embed(sample, [(self.views(sample)[0], shares)])
 
-    def _embed(self, ink: Ink, steps: Steps, shares: NDArray[np.float64]) -> Windows:
-        length = min(self.length, len(steps))
-        firsts = np.unique(np.rint(shares * (len(steps) - length)).astype(np.int64))
-        if length < FEWEST_STEPS or not len(firsts):
+    def _embed(self, ink: Ink, wanted: list[tuple[Steps, NDArray[np.float64]]]) -> Windows:
+        """RHSs at the given shares of the way through each view, in reading order."""
+        length = min(self.length, *(len(steps) for steps, _ in wanted))
+        if length < FEWEST_STEPS or not len(wanted[0][1]):
             return Windows.none(self.network.dimensions)
-        rows = firsts[:, None] + np.arange(length)
+        moves, places = [], []
+        for steps, shares in wanted:
+            firsts = np.unique(np.rint(shares * (len(steps) - length)).astype(np.int64))[:, None]
+            moves.append(steps.moves[firsts + np.arange(length)])
+            places.append(steps.points[firsts + np.array([0, length])])
+        spans = np.concatenate(places)
+        order = np.argsort(spans.sum(axis=1), kind="stable")
+        rhs = np.concatenate(moves)[order]
         embeddings = [
-            self.compute.run(self.network, steps.moves[rows[first : first + BATCH]])
-            for first in range(0, len(rows), BATCH)
+            self.compute.run(self.network, rhs[first : first + BATCH])
+            for first in range(0, len(rhs), BATCH)
         ]
-        words = np.full(len(firsts), self.words(ink, steps) / len(firsts), np.float32)
-        spans = steps.points[np.column_stack([firsts, firsts + length])]
-        return Windows.on_ink(np.concatenate(embeddings), words, spans)
+        words = np.full(len(rhs), self.words(ink, wanted[0][0]) / len(rhs), np.float32)
+        return Windows.on_ink(np.concatenate(embeddings), words, spans[order])

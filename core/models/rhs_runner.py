@@ -12,13 +12,14 @@ from core.models.rhs_network import RhsNetwork
 class RhsRunner(PenRunner):
     network_type = RhsNetwork
     network: RhsNetwork
+    hop = 40
 
     def __init__(self, model: Model, compute: Compute) -> None:
         super().__init__(model, compute)
         self.length = self.network.length
 
-    def steps(self, ink: Ink) -> Steps:
-        return raw_steps(ink, self.network.strokes)
+    def views(self, ink: Ink) -> list[Steps]:
+        return [raw_steps(ink, self.network.strokes)]
 
     def words(self, ink: Ink, steps: Steps) -> float:
         """Raw steps count the device's rate and the hover, so the ink is measured afresh."""

@@ -43,7 +43,7 @@ _DEEPWRITER = Recipe(
 )
 
 RECIPES = {
-    "pen": Recipe("pen", 36000, batch=256, rate=0.003, weight_decay=0.1, width=128, guises=0.3),
+    "pen": Recipe("pen", 20000, batch=256, rate=0.003, weight_decay=0.1, width=128, guises=0.3),
     "image": Recipe(
         "image", 5750, 64, rate=0.002, weight_decay=0.1, width=64, dimensions=512, cooldown=0.65
     ),

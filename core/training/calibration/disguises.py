@@ -18,6 +18,7 @@ from core.scan.scan import Scan
 from core.training.pen_augmentation import on_another_device
 
 Random = np.random.Generator
+AS_WRITTEN = "as written"
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,14 @@ def _with_another_pen(page: Any, random: Random) -> Any:
 
 DISGUISES: dict[Medium, dict[str, Disguise]] = {
     "ink": {
-        "as written": Disguise(lambda ink, _: ink, 3),
+        AS_WRITTEN: Disguise(lambda ink, _: ink, 3),
         "another day": Disguise(_on_another_day, 2, later_only=True),
         "turned": Disguise(lambda ink, _: ink.transformed(_rotation(-55) * [[-1], [1]]), 1),
         "in blocks": Disguise(_in_blocks, 1.5),
         "even pace": Disguise(_at_even_pace, 1),
     },
     "scan": {
-        "as written": Disguise(lambda scan, _: scan, 3),
+        AS_WRITTEN: Disguise(lambda scan, _: scan, 3),
         "another pen": Disguise(_on_pages(_with_another_pen), 2, later_only=True),
         "mirrored": Disguise(_on_pages(lambda page, _: page[:, ::-1]), 1),
         "narrowed": Disguise(

@@ -1,6 +1,5 @@
 """From a trained encoder to a model that can give verdicts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +17,7 @@ from core.models.runner import Runner
 from core.progress import Listener, Progress, ignore
 from core.reading.reader import Reader
 from core.sample import Medium
+from core.training.calibration.disguises import AS_WRITTEN
 from core.training.calibration.pools import Pool, pools_of
 from core.training.calibration.trials import Trial, trials_of
 from core.training.calibration.trust import (
@@ -27,13 +27,14 @@ from core.training.calibration.trust import (
     ratios_of,
     stranger_odds,
 )
-from core.training.corpus import Item
+from core.training.corpus import Item, by_writer
+from core.windows import Windows
 
 FEWEST_ASIDE = 3  # writers on one source
 MOST_DIMENSIONS = 256
 RIDGE = 0.1  # of the mean variance
-COHORT, COHORT_SAMPLES = 400, 3
-TRIALS_PER_WRITER, MOST_TRIALS = 20, 2500
+COHORT, COHORT_SAMPLES = 300, 2
+TRIALS_PER_WRITER, MOST_TRIALS = 20, 2000
 
 
 def calibrated(
@@ -58,7 +59,7 @@ def calibrated(
         pools = pools_of(runner, items, medium, listener)
         if not any(len(pool.writers) >= FEWEST_ASIDE for pool in pools):
             continue
-        space = fit_space(runner, _in_medium(trained, medium) or items, listener)
+        space = fit_space(cohort_of(runner, _in_medium(trained, medium) or items, listener), pools)
         # Rendered ink stands in for further kinds of scan, of which there are few.
         trials = _trials(space, pools + _weighing(ink_pools, pools, share=0.3), listener)
         trust = fit_trust(trials)
@@ -79,28 +80,33 @@ def calibrated(
     return replace(model, calibration=arrays)
 
 
-def fit_space(runner: Runner, items: Sequence[Item], listener: Listener) -> Space:
-    people: dict[str, list[Item]] = defaultdict(list)
-    for item in items:
-        people[item.writer].append(item)
+def cohort_of(runner: Runner, items: Sequence[Item], listener: Listener) -> Floats:
+    """(writers, dimensions) mean embeddings of some of the training writers."""
+    people = by_writer(items)
     chosen = np.random.default_rng(0).permutation(sorted(people))[:COHORT]
-    writers = []
+    means = []
     for done, name in enumerate(chosen):
         listener(Progress("Reading the training writers", done, len(chosen)))
-        found = []
+        found: list[Windows] = []
         for item in people[name][:: -(-len(people[name]) // COHORT_SAMPLES)]:
             with suppress(SampleError):
                 found += Reader().read(item.load(), [runner]).windows.values()
-        if sum(map(len, found)) > 1:
-            writers.append(unit(np.concatenate([windows.embeddings for windows in found])))
-    means = np.array([points.mean(axis=0) for points in writers])
-    within = sum(np.cov(points.T) for points in writers) / len(writers)
-    axes = np.linalg.eigh(within + np.cov(means.T, bias=True))[1][:, -MOST_DIMENSIONS:]
+        if found:
+            means.append(unit(Windows.join(found).embeddings).mean(axis=0))
+    return np.array(means)
+
+
+def fit_space(cohort: Floats, pools: Sequence[Pool]) -> Space:
+    """How one hand varies is taken from set-aside writers: training has flattened it in others."""
+    writers = [w for pool in pools if pool.disguise == AS_WRITTEN for w in pool.writers]
+    deviations = np.concatenate([w.points - w.points.mean(axis=0) for w in writers])
+    within = deviations.T @ deviations / len(deviations)
+    axes = np.linalg.eigh(within + np.cov(cohort.T, bias=True))[1][:, -MOST_DIMENSIONS:]
     within = axes.T @ within @ axes
     within += (RIDGE * np.trace(within) / len(within) + 1e-12) * np.eye(len(within))
     projection = (axes @ np.linalg.inv(np.linalg.cholesky(within)).T).astype(np.float32)
-    centre = means.mean(axis=0)
-    return Space(centre, projection, unit((means - centre) @ projection))
+    centre = cohort.mean(axis=0)
+    return Space(centre, projection, unit((cohort - centre) @ projection))
 
 
 def _in_medium(items: Sequence[Item], medium: Medium) -> list[Item]:
@@ -114,7 +120,7 @@ def _weighing(extra: list[Pool], pools: list[Pool], *, share: float) -> list[Poo
 
 
 def _trials(space: Space, pools: list[Pool], listener: Listener) -> list[Trial]:
-    writers = sum(len(pool.writers) for pool in pools if pool.disguise == pools[0].disguise)
+    writers = sum(len(pool.writers) for pool in pools if pool.disguise == AS_WRITTEN)
     count = min(TRIALS_PER_WRITER * writers, MOST_TRIALS)
     trials: list[Trial] = []
     for trial in trials_of(space, pools, count):

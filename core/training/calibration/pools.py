@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.errors import SampleError
+from core.identity.space import Floats, unit
 from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.models.runner import Runner
@@ -29,6 +31,15 @@ class Writing:
     earlier: list[Windows]
     later: list[Windows]  # from other pages, where there are any
     fragments: list[Windows]  # a word or two of `later`
+
+    @property
+    def points(self) -> Floats:
+        """(windows, dimensions) unit embeddings."""
+        return unit(Windows.join(self.earlier + self.later).embeddings)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return np.asarray(self.points.mean(axis=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,15 @@
 """Simulated galleries, each queried by its own writers and by strangers on the same device."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.identity.calibration import circumstances
 from core.identity.head import head_of
-from core.identity.space import Floats, Space, Summaries
+from core.identity.space import Floats, Space, Summaries, unit
+from core.training.calibration.disguises import Random
 from core.training.calibration.pools import Pool, Writing
 from core.windows import Windows
 
@@ -17,6 +18,7 @@ ENROLLED_PIECES = (1, 2, 3, 4, 4, 4, 4, 5, 7, 14)
 QUERIED_PIECES = (0, 0, 0, 1, 1, 1, 1, 2, 4, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
 MIXED = 0.2  # share of galleries that also hold writers from other devices
+CROWDED, KEPT = 0.3, (0.55, 0.95)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,43 +30,63 @@ class Trial:
     truth: NDArray[np.int64]  # (queries,) the writer's column, or -1 for a stranger
 
 
+@dataclass(frozen=True, eq=False)
+class _Crowding:
+    """Draws a pool's writers together, as a script does that hides much of each one's style."""
+
+    kept: float  # share of a writer's own mean
+    toward: Floats | float  # the mean that takes its place
+
+    def __call__(self, writing: Writing, windows: Windows) -> Windows:
+        shift = np.sqrt(1 - self.kept**2) * self.toward - (1 - self.kept) * writing.mean
+        return replace(windows, embeddings=(unit(windows.embeddings) + shift).astype(np.float32))
+
+
 def trials_of(space: Space, pools: Sequence[Pool], count: int) -> Iterator[Trial]:
     """The same trials for any runner that has read the same ink."""
-    chances = np.array([pool.weight for pool in pools])
     for number in range(count):
-        random = np.random.default_rng(number)
-        chosen = int(random.choice(len(pools), p=chances / chances.sum()))
-        pool = pools[chosen]
-        people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
-        size = min(random.choice(GALLERY_SIZES), 3 * len(people) // 4)
-        gallery = people[:size]
-        others = [w for other in pools if other.source != pool.source for w in other.writers]
-        if random.random() < MIXED:
-            gallery += [
-                others[n] for n in random.permutation(len(others))[: random.integers(1, 40)]
-            ]
-        usual = random.choice(ENROLLED_PIECES)
-        amounts = [
-            usual if random.random() < 0.8 else random.choice(ENROLLED_PIECES) for _ in gallery
-        ]
-        head = head_of(
-            space, [_some(w.earlier, n, random) for w, n in zip(gallery, amounts, strict=True)]
-        )
-
-        authors = np.r_[
-            random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)
-        ]
-        queries = Summaries.join([space.summarise(_query(people[n], random)) for n in authors])
-        scores = head.scores(queries.means)
-        features = circumstances(head, queries, scores)
-        yield Trial(chosen, scores, features, queries.words, np.where(authors < size, authors, -1))
+        yield _trial(space, pools, np.random.default_rng(number))
 
 
-def _query(writing: Writing, random: np.random.Generator) -> Windows:
+def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
+    chances = np.array([pool.weight for pool in pools])
+    chosen = int(random.choice(len(pools), p=chances / chances.sum()))
+    pool = pools[chosen]
+    people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
+    others = [w for other in pools if other.source != pool.source for w in other.writers]
+    others = [others[n] for n in random.permutation(len(others))]
+    crowded = _Crowding(1.0, 0.0)
+    if random.random() < CROWDED:
+        toward = sum(writing.mean for writing in (others or people)[-2:]) / np.sqrt(2.5)
+        crowded = _Crowding(random.uniform(*KEPT), toward)
+
+    size = min(random.choice(GALLERY_SIZES), 3 * len(people) // 4)
+    usual = random.choice(ENROLLED_PIECES)
+
+    def enrolment(writing: Writing) -> Windows:
+        amount = usual if random.random() < 0.8 else random.choice(ENROLLED_PIECES)
+        return _some(writing.earlier, amount, random)
+
+    gallery = [crowded(writing, enrolment(writing)) for writing in people[:size]]
+    if random.random() < MIXED:
+        gallery += map(enrolment, others[: random.integers(1, 40)])
+    head = head_of(space, gallery)
+
+    authors = np.r_[
+        random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)
+    ]
+    asked = [crowded(people[n], _query(people[n], random)) for n in authors]
+    queries = Summaries.join([space.summarise(windows) for windows in asked])
+    scores = head.scores(queries.means)
+    features = circumstances(head, queries, scores)
+    return Trial(chosen, scores, features, queries.words, np.where(authors < size, authors, -1))
+
+
+def _query(writing: Writing, random: Random) -> Windows:
     if amount := random.choice(QUERIED_PIECES):
         return _some(writing.later, amount, random)
     return _some(writing.fragments, 1, random)
 
 
-def _some(pieces: list[Windows], count: int, random: np.random.Generator) -> Windows:
+def _some(pieces: list[Windows], count: int, random: Random) -> Windows:
     return Windows.join([pieces[n] for n in random.permutation(len(pieces))[:count]])

@@ -1,30 +1,27 @@
-"""Times the window: python -m tests.benchmarks.window [launch] [live] [pen] [endurance]
-
-Needs a display (or xvfb-run). Ratios are of CPU time, measured side by side.
-"""
+"""The window: its launch, a live update, and the main features. The engine's time is included."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
-from core.formats import read_sample
-from core.gallery.entries import Provenance
-from core.gallery.gallery import Gallery
-from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.options import Options
+from tests.benchmarks.features import PAGE_LINES, growing
+from tests.benchmarks.timing import figure, forget, side_by_side, spent, spread, tenfold, within
+from tests.pages import saved
 from tests.writerid_app import driving, pen
 from writerid_app import theme
 from writerid_app.link import EngineLink
-from writerid_app.settings import data_folder
+from writerid_app.tools import BATCH
 from writerid_app.window import MainWindow
 
 LAUNCH_ENDING = """
@@ -47,140 +44,112 @@ shown(plot)
 application.exec()
 """
 OURS = """
-import writerid_app.cli.main
+import sys, pathlib, writerid_app.cli.main
 from core.options import Options
 from writerid_app.app import run
-run(None, Options(), prepare=lambda window: (window.keep_draft(), shown(window)))
+gallery = pathlib.Path(sys.argv[1])
+run(gallery, Options(), prepare=lambda window: (window.keep_draft(), shown(window)))
 """
 
 
-def launch():
-    compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(data_folder() / "code")}
-
-    def seconds(script):
-        command = [sys.executable, "-c", LAUNCH_ENDING + script]
+def launch(material):
+    def seconds(script, _):
+        command = [sys.executable, "-c", LAUNCH_ENDING + script, material.gallery(10)]
         quiet = subprocess.DEVNULL  # the engine complains of being left as it starts
-        return float(subprocess.check_output(command, env=os.environ | compiled, stderr=quiet))
+        return float(subprocess.check_output(command, stderr=quiet))
 
-    seconds(OURS)  # an installed program has its bytecode already
-    bare, ours = np.median([(seconds(BARE), seconds(OURS)) for _ in range(5)], axis=0)
-    print(f"Launch: {ours:.2f} s, bare window {bare:.2f} s, ratio {ours / bare:.2f}")
-
-
-def live(window):
-    """One more word after a line, and after a page."""
-    costs = {}
-    for lines in (1, 12):
-        window.next_person()
-        ink = pen.placed(window.canvas, synthetic_writer(0).write("\n".join(SENTENCES[4:][:lines])))
-        points, spent = pen.Pen(window.canvas).points(ink), []
-        step = len(ink) // lines // 40
-        for point in points:
-            if point >= len(ink) - 13 * step and point % step == 0:
-                before = cpu_seconds()
-                answered(window)
-                spent.append(cpu_seconds() - before)
-        costs[lines] = 1000 * np.mean(spent[3:], axis=0)
-        print(f"Live update, {lines} lines, CPU ms of window and engine:", np.rint(costs[lines]))
-    print(f"Live update ratio: {costs[12].sum() / costs[1].sum():.2f}")
+    sides = partial(seconds, OURS), partial(seconds, BARE)
+    times = side_by_side(range(5), *sides, average=np.median)
+    within("Launch to the first frame / a bare window with a plot", *times, floor=2, goal=1.3)
 
 
-def pen_at_200_hz(window):
-    window.next_person()
-    ink = pen.placed(window.canvas, benchmark_ink())
-    sent, delays, frames = [], [], []
-
-    def judged():
-        if (sample := window.session.inquiry.sample) is not None:
-            delays.append(time.perf_counter() - sent[min(sample.point_count, len(sent)) - 1])
-
-    window.session.judged.connect(judged)
-    start = time.perf_counter()
-    for point in pen.Pen(window.canvas).points(ink):
-        if ink.down[point]:
-            sent.append(time.perf_counter())
-        before = time.thread_time()
-        QApplication.processEvents()
-        frames.append(time.thread_time() - before)
-        time.sleep(max(start + point / 200 - time.perf_counter(), 0))
-    driving.settle(window)
-    window.session.judged.disconnect(judged)
-    print(
-        f"200 events a second: {window.canvas.ink().point_count} of {ink.point_count} points kept"
-    )
-    print("  window's work between events, ms (median, 95%, 99%, most):", spread(frames))
-    print("  pen to verdict on the clock, ms:", spread(delays))
-
-
-def endurance(window, people=24):
-    """Each person's two lines are examined five times, in each pane by turns."""
-    for person in range(people + 1):
-        window.next_person()
-        window.canvas.page.forget_history()
-        window.show_pane(person % 3)
-        ink = synthetic_writer(person % 12).write("\n".join(SENTENCES[6:8]), seed=person)
-        for point in pen.Pen(window.canvas).points(pen.placed(window.canvas, ink)):
-            if point % (len(ink) // 5) == 100:
-                answered(window)
-        if person % (people // 4) == 0:
-            sizes = [each.memory_info().rss >> 20 for each in processes()]
-            print(f"After {person} people: window {sizes[0]} MB, engine {sizes[1]} MB")
-    driving.settle(window)
-    driving.pause(1.5)
-    before = cpu_seconds()
-    driving.pause(5)
-    print("Idle for 5 s, CPU ms of window and engine:", np.rint(1000 * (cpu_seconds() - before)))
-
-
-def benchmark_ink():
-    """Real ink from the file named by WRITERID_BENCHMARK_INK, or else synthetic."""
-    if path := os.environ.get("WRITERID_BENCHMARK_INK"):
-        return read_sample(Path(path))
-    return synthetic_writer(1).write("\n".join(SENTENCES[4:7]))
-
-
-def answered(window):
-    driving.pause(0.03)
-    while window.session.waiting:  # sleeping until there is news, since polling would be counted
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.processEvents()
+@contextmanager
+def opened(gallery, kind=MainWindow):
+    QApplication([])
+    theme.apply("light")
+    link = EngineLink(gallery, Options(device="cpu"))
+    link.notice.connect(print)
+    try:
+        window = kind(link)
+        window.resize(1366, 740)
+        window.show()
+        driving.wait_until(lambda: window.session.device)
+        yield window
+    finally:
+        link.close()
 
 
 def processes():
+    """The window's and the engine's."""
     return psutil.Process(), psutil.Process(multiprocessing.active_children()[0].pid)
 
 
 def cpu_seconds():
-    return np.array([sum(each.cpu_times()[:2]) for each in processes()])
+    """Of both processes. The engine's comes in steps of 10 ms."""
+    return time.process_time() + sum(processes()[1].cpu_times()[:2])
 
 
-def spread(seconds):
-    return np.percentile(1000 * np.array(seconds), [50, 95, 99, 100]).round(1).tolist()
+def answered(window):
+    """Sleeps until there is news, since polling would be counted."""
+    driving.pause(0.03)
+    while window.session.waiting or not window.link.idle:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
 
 
-def main(chosen):
-    if "launch" in chosen:
-        launch()
-    timings = {"live": live, "pen": pen_at_200_hz, "endurance": endurance}
-    if not chosen & timings.keys():
-        return
-    folder = data_folder() / "gallery"
-    for number in range(10):
-        lines = [(synthetic_writer(number).write(text), Provenance()) for text in SENTENCES[:4]]
-        Gallery(folder).add(f"Synthetic {number + 1}", lines)
-    QApplication([])
-    theme.apply("light")
-    window = MainWindow(link := EngineLink(folder, Options()))
-    window.show()
-    window.desk.open(synthetic_writer(0).write(SENTENCES[5]))
-    driving.settle(window)
-    for name, timing in timings.items():
-        if name in chosen:
-            timing(window)
-    link.close()
+def features(material):
+    with opened(material.gallery(10)) as window, tempfile.TemporaryDirectory() as folder:
+        sides = (partial(_update, material, window, lines) for lines in (PAGE_LINES, 1))
+        times = side_by_side(range(3), *sides)
+        within("A live update, 20 lines / 1", *times, floor=2, goal=1.2)
+        _frames(material, window)
+        _tools(material, window, Path(folder))
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["XDG_DATA_HOME"] = home
-        main(set(sys.argv[1:]) or {"launch", "live", "pen", "endurance"})
+def _update(material, window, lines, writer):
+    """The time of an update, but for that of the pen's own events."""
+    window.next_person()
+    window.link.request(forget)
+    ink = pen.placed(window.canvas, material.page(lines, writer))
+    moments = {len(part) - 1 for part in growing(ink, lines)}
+    points = pen.Pen(window.canvas).points(ink)
+    return np.mean([spent(answered, window, clock=cpu_seconds) for p in points if p in moments][1:])
+
+
+def _frames(material, window):
+    canvas = window.canvas
+    for lines in (1, PAGE_LINES):
+        window.next_person()
+        ink, frames = pen.placed(canvas, material.page(lines)), []
+        for point in pen.Pen(canvas).points(ink):
+            if point > len(ink) - 300 and point % 3 == 0:
+                frames.append(spent(canvas.repaint, clock=time.thread_time))
+        spread(f"A frame of the canvas, {len(ink):,} points", frames[1:])
+
+
+def _tools(material, window, folder):
+    def timed(act, *arguments):
+        window.link.request(forget)
+        driving.settle(window)
+        seconds = spent(lambda: (act(*arguments), answered(window)), clock=cpu_seconds)
+        for dialog in window.findChildren(QDialog):
+            dialog.done(0)
+        return seconds
+
+    scan = saved(*material.lines(1, "scan"), folder / "scan")
+    timed(window.files.open, scan)
+    figure(
+        "Opening a scanned line, to its verdict", f"{1000 * timed(window.files.open, scan):7.1f} ms"
+    )
+    pages = [material.page(lines) for lines in (2, 2, PAGE_LINES)]
+    files = [saved(page, folder / str(number)) for number, page in enumerate(pages)]
+    choose = partial(driving.choose, window, "Tools")
+    costs = [
+        (timed(window.files.open, file), timed(choose, "Who wrote"), timed(choose, "Report"))
+        for file in files
+    ]
+    for what, *times in zip(("Opening", "Parts", "Report"), *costs[1:], strict=True):
+        tenfold(f"{what}, 20 lines of ink / 2", *times, times=len(pages[2]) / len(pages[1]))
+    files = material.files(50, folder / "files")
+    times = [timed(lambda n: window.open_tool(BATCH).take(files[:n]), n) for n in (2, 5, 50)]
+    tenfold("Batch, 50 files / 5", *times[1:])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.collector import importing
 from core.errors import ModelError
 from core.identity.calibration import Calibration
 from core.identity.head import Head, head_of
@@ -40,7 +41,8 @@ class Panel:
 
     @cached_property
     def compute(self) -> "Compute":
-        from core.models.devices import Compute
+        with importing():
+            from core.models.devices import Compute
 
         return Compute(self.options.device)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from core.windows import Windows
 Floats = NDArray[np.float32]
 WINDOW_WORDS = 0.7  # about what one window holds, taken by itself
 COHORT_NEIGHBOURS = 5
+RECENT_WINDOWS = 16  # sets of them; one examination pools the same windows in several ways
 
 
 def unit(vectors: Floats) -> Floats:
@@ -53,17 +55,22 @@ class Space:
         weights = windows.words[None] if members is None else members * windows.words
         words = weights.sum(axis=1)
         shares = weights / np.maximum(words, 1e-6)[:, None]
-        points = self.project(windows.embeddings)
+        points = _points(self, windows)
         means = shares @ points
         spread = shares @ np.square(points).mean(axis=1) - np.square(means).mean(axis=1)
         return Summaries(means, words, np.maximum(spread, 0), self._familiarity(means))
 
     def each(self, windows: Windows) -> Summaries:
         """Every window as a stretch of its own."""
-        points = self.project(windows.embeddings)
+        points = _points(self, windows)
         words = np.full(len(points), WINDOW_WORDS, np.float32)
         return Summaries(points, words, np.zeros_like(words), self._familiarity(points))
 
     def _familiarity(self, means: Floats) -> Floats:
         cosines = np.sort(unit(means) @ self.cohort.T, axis=1)
         return np.asarray(cosines[:, -COHORT_NEIGHBOURS:].mean(axis=1))
+
+
+@lru_cache(RECENT_WINDOWS)
+def _points(space: Space, windows: Windows) -> Floats:
+    return space.project(windows.embeddings)

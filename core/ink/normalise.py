@@ -1,6 +1,7 @@
 """Bring ink from any device to one size and one rate, keeping its speed profile."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ CLOCK_SLACK_MS = 25.0  # timestamps come in batches, so only a longer gap is a r
 LONGEST_GAP_MS = 100.0
 LONGEST_REST = 5  # steps
 MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
+RECENT_INKS = 32  # a page of passages, each read for plausibility and then at several rates
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -55,32 +57,64 @@ def letter_height(xy: Floats, start: Flags) -> float:
 
 
 def normalise(ink: Ink, *, density: float = STEPS_PER_HEIGHT) -> Steps:
-    """Steps in letter heights, evenly spaced in time. Hover gives way to straight jumps."""
-    rows = np.flatnonzero(ink.down)
-    xy, start = ink.xy[rows], ink.start[rows]
-    height = letter_height(xy, start)
-    if height == 0:
-        return Steps(np.empty((0, 3), np.float32), np.zeros(1, np.int64))
-    firsts = np.flatnonzero(start)
-    lasts = np.r_[firsts[1:], len(xy)] - 1
-    stroke = np.cumsum(start) - 1
-    ticks = _ticks(None if ink.time_ms is None else ink.time_ms[rows], start)
+    """Steps in letter heights, evenly spaced in time. Hover gives way to straight jumps.
 
-    # Jitter lengthens the path and shortens the runs, so both are measured again once smoothed.
-    _, period = _pace(xy / height, start, ticks, density)
-    xy = _smooth(xy, firsts[stroke], lasts[stroke], radius=round(period / 2.5))
-    xy = xy / (letter_height(xy, start) or height)
-    ticks, period = _pace(xy, start, ticks, density)
+    Asking again for the same ink gives the same arrays, so leave them unchanged.
+    """
+    return _path_of(ink).steps(density)
 
-    clock = np.r_[0, np.cumsum(ticks + start[1:] + 1e-9)]
-    durations = clock[lasts] - clock[firsts]
-    counts = np.maximum(np.rint(durations / period), 1).astype(np.int64)
-    owner = np.repeat(np.arange(len(firsts)), counts + 1)
-    rank = np.arange(len(owner)) - np.r_[0, np.cumsum(counts + 1)][owner]
-    times = clock[firsts][owner] + durations[owner] * rank / counts[owner]
-    places = np.interp(times, clock, np.arange(len(xy)))
-    path = _interpolate(xy, places, firsts[owner], lasts[owner])
-    return _with_jumps(np.diff(path, axis=0), rank[1:] > 0, rows[np.rint(places).astype(np.int64)])
+
+class _Path:
+    """One ink's touching points, with the work that all densities have in common."""
+
+    def __init__(self, ink: Ink) -> None:
+        self._rows = rows = np.flatnonzero(ink.down)
+        self._xy, self._start = xy, start = ink.xy[rows], ink.start[rows]
+        self._height = letter_height(xy, start)
+        self._smoothings: dict[int, Floats] = {}
+        self._steps: dict[float, Steps] = {}
+        if self._height:
+            self._firsts = np.flatnonzero(start)
+            self._lasts = np.append(self._firsts[1:], len(xy)) - 1
+            self._ticks = _ticks(None if ink.time_ms is None else ink.time_ms[rows], start)
+
+    def steps(self, density: float) -> Steps:
+        if self._height == 0:
+            return Steps(np.empty((0, 3), np.float32), np.zeros(1, np.int64))
+        if density not in self._steps:
+            self._steps[density] = self._resampled(density)
+        return self._steps[density]
+
+    def _smoothed(self, radius: int) -> Floats:
+        """In letter heights."""
+        if radius not in self._smoothings:
+            stroke = np.cumsum(self._start) - 1
+            xy = _smooth(self._xy, self._firsts[stroke], self._lasts[stroke], radius)
+            height = letter_height(xy, self._start) if radius else self._height
+            self._smoothings[radius] = xy / (height or self._height)
+        return self._smoothings[radius]
+
+    def _resampled(self, density: float) -> Steps:
+        start, firsts, lasts = self._start, self._firsts, self._lasts
+        # Jitter lengthens the path and shortens the runs, so both are measured again once smoothed.
+        ticks, period = _pace(self._smoothed(0), start, self._ticks, density)
+        xy = self._smoothed(radius := round(period / 2.5))
+        if radius:
+            ticks, period = _pace(xy, start, self._ticks, density)
+
+        clock = np.append(0, np.cumsum(ticks + start[1:] + 1e-9))
+        durations = clock[lasts] - clock[firsts]
+        counts = np.maximum(np.rint(durations / period), 1).astype(np.int64)
+        owner = np.repeat(np.arange(len(firsts)), counts + 1)
+        rank = np.arange(len(owner)) - np.append(0, np.cumsum(counts + 1))[owner]
+        times = clock[firsts][owner] + durations[owner] * rank / counts[owner]
+        places = np.interp(times, clock, np.arange(len(xy)))
+        path = _interpolate(xy, places, firsts[owner], lasts[owner])
+        points = self._rows[np.rint(places).astype(np.int64)]
+        return _with_jumps(np.diff(path, axis=0), rank[1:] > 0, points)
+
+
+_path_of = lru_cache(RECENT_INKS)(_Path)
 
 
 def _ticks(time_ms: Floats | None, start: Flags) -> Floats:

@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from core.collector import importing
 from core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -19,5 +20,6 @@ ARCHITECTURES = {
 def runner_type(architecture: str) -> type["Runner"]:
     if architecture not in ARCHITECTURES:
         raise ModelError(f"This WriterID does not know the architecture {architecture!r}.")
-    found: type[Runner] = resolve_name(ARCHITECTURES[architecture])
+    with importing():
+        found: type[Runner] = resolve_name(ARCHITECTURES[architecture])
     return found

@@ -1,5 +1,6 @@
 """Cuts ink into RHSs, as in the RHS paper's equation 3, and embeds them."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
@@ -27,16 +28,16 @@ class PenRunner(Runner):
     length = 64  # steps in an RHS; shorter ink makes shorter RHSs
     hop = 52  # steps from one evenly spaced RHS to the next, at most
 
-    def views(self, ink: Ink) -> list[Steps]:
+    def views(self, ink: Ink) -> Iterator[Steps]:
         """The ink as steps, in each way that it is read. The first is the plainest."""
-        return [normalise(ink, density=rate * STEPS_PER_HEIGHT) for rate in RATES]
+        return (normalise(ink, density=rate * STEPS_PER_HEIGHT) for rate in RATES)
 
     def words(self, ink: Ink, steps: Steps) -> float:
         return len(steps) / STEPS_PER_WORD
 
     def embed(self, sample: Sample) -> Windows:
         assert isinstance(sample, Ink)
-        views = self.views(sample)
+        views = list(self.views(sample))
         counts = [1 + -(-max(len(steps) - self.length, 0) // self.hop) for steps in views]
         return self._embed(
             sample, [(v, np.linspace(0, 1, n)) for v, n in zip(views, counts, strict=True)]
@@ -44,7 +45,7 @@ class PenRunner(Runner):
 
     def embed_at(self, sample: Sample, even: Windows, shares: NDArray[np.float64]) -> Windows:
         assert isinstance(sample, Ink)
-        return self._embed(sample, [(self.views(sample)[0], shares)])
+        return self._embed(sample, [(next(self.views(sample)), shares)])
 
     def _embed(self, ink: Ink, wanted: list[tuple[Steps, NDArray[np.float64]]]) -> Windows:
         """RHSs at the given shares of the way through each view, in reading order."""

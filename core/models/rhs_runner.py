@@ -1,5 +1,7 @@
 """Runs the RHS paper's network on raw pen movements."""
 
+from collections.abc import Iterator
+
 from core.ink.ink import Ink
 from core.ink.normalise import Steps, normalise
 from core.ink.rhs import raw_steps
@@ -18,8 +20,8 @@ class RhsRunner(PenRunner):
         super().__init__(model, compute)
         self.length = self.network.length
 
-    def views(self, ink: Ink) -> list[Steps]:
-        return [raw_steps(ink, self.network.strokes)]
+    def views(self, ink: Ink) -> Iterator[Steps]:
+        yield raw_steps(ink, self.network.strokes)
 
     def words(self, ink: Ink, steps: Steps) -> float:
         """Raw steps count the device's rate and the hover, so the ink is measured afresh."""

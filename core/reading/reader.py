@@ -33,6 +33,7 @@ class _Part:
 class Reader:
     def __init__(self) -> None:
         self._recent: dict[Hashable, Any] = {}
+        self._last: tuple[Sample, list[_Part], str] | None = None
 
     def read(self, sample: Sample, runners: Sequence["Runner"]) -> Reading:
         """Evenly spaced windows. Passages that are not handwriting are left out if others are."""
@@ -49,6 +50,7 @@ class Reader:
 
     def forget(self) -> None:
         self._recent.clear()
+        self._last = None
 
     def _random_windows(
         self, sample: Sample, runner: "Runner", count: int, seed: int
@@ -70,6 +72,12 @@ class Reader:
             yield _placed(self._remembered(key, embed), part)
 
     def _parts(self, sample: Sample) -> tuple[list[_Part], str]:
+        """One examination asks for the same sample's several times."""
+        if self._last is None or self._last[0] is not sample:
+            self._last = sample, *self._cut(sample)
+        return self._last[1:]
+
+    def _cut(self, sample: Sample) -> tuple[list[_Part], str]:
         if not isinstance(sample, Ink):
             return [_Part(sample, 0, digest_of(sample))], ""
         parts = [self._part(sample, rows) for rows in passages(sample)]

@@ -42,5 +42,5 @@ def feeding(material):
         list(training.run())  # compiles the kernels and makes the recordings, as a long run would
         training.step, batches.seconds = 0, 0.0
         step = spent(list, training.run()) / steps
-        what = f"A {name} step ({recipe.batch / step:.0f} windows/s) / its batch made ahead"
+        what = f"Training {name}, {recipe.batch / step:.0f} windows/s / without making batches"
         faster(what, step, step - batches.seconds / steps, floor=0.8, goal=0.95)

@@ -44,11 +44,14 @@ shown(plot)
 application.exec()
 """
 OURS = """
-import sys, pathlib, writerid_app.cli.main
-from core.options import Options
-from writerid_app.app import run
-gallery = pathlib.Path(sys.argv[1])
-run(gallery, Options(), prepare=lambda window: (window.keep_draft(), shown(window)))
+import sys
+from PySide6.QtWidgets import QApplication
+from writerid_app.cli.main import main
+def loop(application, run=QApplication.exec):
+    shown(next(widget for widget in application.topLevelWidgets() if widget.isVisible()))
+    run()
+QApplication.exec = loop
+main(["--gallery", sys.argv[1]])
 """
 
 

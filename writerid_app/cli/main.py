@@ -7,6 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource as Source
 
+from core.collector import importing
 from core.errors import WriterIdError
 from core.options import Options
 from writerid_app.cli.parameters import engine_options, gallery_option
@@ -44,7 +45,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"writerid_app.cli.{COMMANDS[cmd_name][0]}")
+        with importing():
+            module = import_module(f"writerid_app.cli.{COMMANDS[cmd_name][0]}")
         found = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in found if command.name == cmd_name)
 
@@ -68,7 +70,8 @@ def main(context: click.Context, gallery: Path, options: Options) -> None:
     """Identify who wrote pen ink or a scanned page. With no command, opens the window."""
     given = [n for n in context.params if context.get_parameter_source(n) != Source.DEFAULT]
     if context.invoked_subcommand is None:
-        from writerid_app.app import run
+        with importing():
+            from writerid_app.app import run
 
         context.exit(run(gallery if "gallery" in given else None, options))
     if given:  # ignoring a --gallery here would enrol someone in the wrong one

@@ -75,7 +75,8 @@ class Engine:
 
     def warm_up(self, listener: Listener = ignore) -> None:
         """Load the models and bring the heads up to date, re-embedding the gallery if need be."""
-        for medium in self._media() or ["ink"]:
+        media: list[Medium] = self._media() or ["ink"]
+        for medium in media:
             self.roster.judge(medium, listener)
 
     def identify(self, sample: Sample, listener: Listener = ignore) -> Verdict:
@@ -174,7 +175,7 @@ class Engine:
     def _read(self, samples: Sequence[Sample], listener: Listener) -> list[Reading]:
         if not samples:
             raise SampleError(NO_WRITING)
-        readings = []
+        readings: list[Reading] = []
         for sample in samples:
             listener(Progress("Reading the writing", len(readings), len(samples)))
             readings.append(self.read(sample))

@@ -69,7 +69,7 @@ class Trust:
         """The log ratio summed over all writers, and the slope by which scores share it out."""
         inputs = standardised(features, self.limits)
         both = np.column_stack([np.tanh(inputs @ self.hidden), inputs]) @ self.output
-        return both[:, 0], SLOPE * np.exp(both[:, 1])
+        return both[:, 0], np.asarray(SLOPE * np.exp(both[:, 1]))
 
 
 def standardised(features: Floats, limits: Floats) -> Floats:

@@ -72,7 +72,7 @@ class Judge:
         ratios = {}
         for name, found in windows.items():
             calibration = self.calibrations[name]
-            stretches = calibration.space.summarise(found, members and members[name])
+            stretches = calibration.space.summarise(found, members[name] if members else None)
             ratios[name] = calibration.weigh(self.heads[name], stretches)
         return ratios
 

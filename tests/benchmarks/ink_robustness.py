@@ -1,7 +1,8 @@
 """How ink verdicts stand up to changed queries, and to being asked again as the ink grows.
 
 python -m tests.benchmarks.ink_robustness ../shared/data/ink/dev/iam_ondb.h5
-python -m tests.benchmarks.ink_robustness ../shared/data/ink/train/unipen.h5 --source hpp --only hover
+
+For hover on one side only, give it ink/train/unipen.h5 with `--source hpp --only hover`.
 """
 
 import tempfile

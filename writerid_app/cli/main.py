@@ -1,4 +1,4 @@
-"""The entry point. A command's module is imported only when it is run, so that start-up is quick."""
+"""The entry point. A command's module is imported only when it is run, for a quick start."""
 
 from importlib import import_module
 from pathlib import Path

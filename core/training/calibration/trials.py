@@ -18,12 +18,11 @@ ENROLLED_PIECES = (1, 2, 3, 4, 4, 4, 4, 5, 7, 14)
 QUERIED_PIECES = (0, 0, 0, 1, 1, 1, 1, 2, 4, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
 MIXED = 0.2  # share of galleries that also hold writers from other devices
-CROWDED, KEPT = 0.3, (0.55, 0.95)
+CROWDED, KEPT = 0.2, (0.55, 0.95)  # share of galleries, and the range of `_Crowding.kept`
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    pool: int
     scores: Floats  # (queries, writers)
     features: Floats  # (queries, features)
     words: Floats  # (queries,)
@@ -50,8 +49,7 @@ def trials_of(space: Space, pools: Sequence[Pool], count: int) -> Iterator[Trial
 
 def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
     chances = np.array([pool.weight for pool in pools])
-    chosen = int(random.choice(len(pools), p=chances / chances.sum()))
-    pool = pools[chosen]
+    pool = pools[random.choice(len(pools), p=chances / chances.sum())]
     people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
     others = [w for other in pools if other.source != pool.source for w in other.writers]
     others = [others[n] for n in random.permutation(len(others))]
@@ -79,7 +77,7 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
     queries = Summaries.join([space.summarise(windows) for windows in asked])
     scores = head.scores(queries.means)
     features = circumstances(head, queries, scores)
-    return Trial(chosen, scores, features, queries.words, np.where(authors < size, authors, -1))
+    return Trial(scores, features, queries.words, np.where(authors < size, authors, -1))
 
 
 def _query(writing: Writing, random: Random) -> Windows:

@@ -62,7 +62,7 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
             + 0.3 * output[:, UNITS:].square().sum()
         )
         optimiser.zero_grad()
-        (_loss(ratios, classes[rows], log_sizes[rows]) + DECAY * size / MEMBERS).backward()  # type: ignore[no-untyped-call]
+        (_loss(ratios, classes[rows], log_sizes[rows]) + DECAY * size / MEMBERS).backward()
         optimiser.step()
     first, second = hidden.detach().numpy(), output.detach().numpy() / MEMBERS
     return Trust(
@@ -86,24 +86,22 @@ def fit_fusion(pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[
     def loss() -> Tensor:
         optimiser.zero_grad()
         value = _loss(both @ fusion[:2] + fusion[2], classes, log_sizes)
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         return value
 
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    optimiser.step(loss)
     return fusion.detach().numpy()
 
 
 def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
-    """The log odds that strangers reach at each of RATES, in the harder pools."""
-    reached: dict[int, list[float]] = {}
-    for found, trial in zip(ratios, trials, strict=True):
-        strangers = found[(trial.truth < 0) & (trial.words >= FEWEST_WORDS)]
-        best = probabilities(strangers)[:, :-1].max(axis=1)
-        reached.setdefault(trial.pool, []).extend(log_odds(best).tolist())
-    measurable = np.maximum(RATES, MEASURABLE_RATE)
-    by_pool = [np.quantile(odds, 1 - measurable) for odds in reached.values() if odds]
-    harder = np.quantile(by_pool or [-np.log(measurable)], 0.75, axis=0)
-    return np.asarray(harder + np.log(measurable / RATES), np.float32)
+    """The log odds that strangers reach at each of RATES."""
+    best = [
+        probabilities(found[(trial.truth < 0) & (trial.words >= FEWEST_WORDS)])[:, :-1].max(axis=1)
+        for found, trial in zip(ratios, trials, strict=True)
+    ]
+    odds, measurable = log_odds(np.concatenate(best)), np.maximum(RATES, MEASURABLE_RATE)
+    reached = np.quantile(odds, 1 - measurable) if len(odds) else -np.log(measurable)
+    return np.asarray(reached + np.log(measurable / RATES), np.float32)
 
 
 def comparisons(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:

@@ -75,8 +75,7 @@ class Engine:
 
     def warm_up(self, listener: Listener = ignore) -> None:
         """Load the models and bring the heads up to date, re-embedding the gallery if need be."""
-        media: list[Medium] = self._media() or ["ink"]
-        for medium in media:
+        for medium in self._media():
             self.roster.judge(medium, listener)
 
     def identify(self, sample: Sample, listener: Listener = ignore) -> Verdict:
@@ -109,7 +108,7 @@ class Engine:
         return similar_stretches(self.roster, writer, runner, medium, embedding, count)
 
     def map(self, sample: Sample | None = None) -> GalleryMap:
-        medium = next(iter(self._media()), "ink") if sample is None else medium_of(sample)
+        medium = self._media()[0] if sample is None else medium_of(sample)
         judge = self.roster.judge(medium)
         if not judge.writers:
             return GalleryMap((), np.empty((0, 2)), None)
@@ -170,7 +169,9 @@ class Engine:
         self.gallery.merge(source, target)
 
     def _media(self) -> list[Medium]:
-        return sorted({s.medium for writer in self.snapshot().writers for s in writer.samples})
+        """Those in which somebody has enrolled, or else ink."""
+        media: set[Medium] = {s.medium for w in self.snapshot().writers for s in w.samples}
+        return sorted(media or {"ink"})
 
     def _read(self, samples: Sequence[Sample], listener: Listener) -> list[Reading]:
         if not samples:

@@ -12,11 +12,14 @@ from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
 from core.options import Options
 from core.progress import Progress
+from core.sample import Sample
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import engine_options, gallery_option, json_option
+
+MISFILED = "This looks like the writing of {}, not {}. `writerid remove --sample` takes it out."
 
 
 @click.command("enroll")
@@ -63,6 +66,8 @@ def enroll(
                     sample = read_sample(path, hints)
                     if fault := engine.read(sample).fault:
                         output.message(f"Warning: {path}: {fault}")
+                    elif folder is None and (other := _mistaken_for(engine, writer, sample)):
+                        output.message(f"Warning: {path}: {MISFILED.format(other, writer)}")
                     samples.append((sample, Provenance(session=session, file=path.name)))
             if samples:
                 enrolled.append(engine.enrol(writer, samples, fit=False))
@@ -73,6 +78,15 @@ def enroll(
     for notice in engine.take_notices():
         output.message(notice)
     batch.finish()
+
+
+def _mistaken_for(engine: Engine, name: str, sample: Sample) -> str | None:
+    """Who else seems to have written a sample that is about to join an enrolled writer.
+
+    Once stored, it would be lost among their own samples.
+    """
+    named = engine.identify(sample).writer if engine.gallery.find(name) else None
+    return None if named == name else named
 
 
 def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:

@@ -37,6 +37,8 @@ def identify(
             output.result(row, f"{path}: {sentence_of(verdict)}", as_json=as_json)
         for notice in engine.take_notices():
             output.message(notice)
+    if not engine.snapshot().writers:
+        output.message(f"Nobody is enrolled in {gallery}.")
     batch.finish()
 
 
@@ -55,4 +57,8 @@ def row_of(verdict: Verdict) -> dict[str, Any]:
 def sentence_of(verdict: Verdict) -> str:
     if verdict.writer:
         return f"{verdict.writer} ({percent(verdict.candidates[0].probability)})"
+    if verdict.several_hands:
+        return f"several writers. {verdict.reason} See `writerid parts`."
+    if not verdict.candidates:
+        return f"cannot tell. {verdict.reason}"
     return f"{'not enrolled' if verdict.decision == 'unknown' else 'undecided'}. {verdict.reason}"

@@ -43,6 +43,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "enrol":  # as the window and the manual spell the verb
+            cmd_name = "enroll"
         if cmd_name not in COMMANDS:
             return None
         with importing():

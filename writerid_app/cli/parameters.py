@@ -48,7 +48,7 @@ def engine_options(command: Command) -> Command:
         default=100 * Options.false_naming_rate,
         show_default=True,
         metavar="PERCENT",
-        help="How often a stranger may be named. Lower is stricter.",
+        help="About how often a stranger is named. Lower is stricter.",
     )
     @click.option(
         "--model",

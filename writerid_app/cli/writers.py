@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from core.errors import GalleryError
-from core.gallery.entries import WriterEntry
+from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app.cli import output
@@ -32,6 +32,16 @@ def _holdings(writer: WriterEntry) -> str:
     media = Counter(entry.medium for entry in writer.samples)
     nouns = {"ink": "pen sample", "scan": "scan"}
     return ", ".join(counted(count, nouns[medium]) for medium, count in sorted(media.items()))
+
+
+def _sample_of(writer: WriterEntry, wanted: str) -> SampleEntry:
+    found = [e for e in writer.samples if wanted and wanted in (e.id, e.provenance.file)]
+    if not found:
+        raise GalleryError(f"{writer.name} has no sample {wanted}. See writers --samples.")
+    if found[1:]:
+        ids = ", ".join(entry.id for entry in found)
+        raise GalleryError(f"{writer.name} has several samples from {wanted}. Give an id: {ids}.")
+    return found[0]
 
 
 def _ask(question: str, *, yes: bool) -> None:
@@ -63,7 +73,11 @@ def writers(gallery: Path, as_json: bool, samples: bool) -> None:
 @click.command("remove")
 @gallery_option
 @yes_option
-@click.option("--sample", metavar="ID", help="Remove only this sample (see writers --samples).")
+@click.option(
+    "--sample",
+    metavar="ID",
+    help="Remove only this sample, by its id or its file's name (see writers --samples).",
+)
 @click.argument("name")
 def remove(gallery: Path, yes: bool, sample: str | None, name: str) -> None:
     """Delete a writer, their writing and all that was computed from it."""
@@ -73,12 +87,13 @@ def remove(gallery: Path, yes: bool, sample: str | None, name: str) -> None:
             _ask(f"Remove {writer.name} ({_holdings(writer)})?", yes=yes)
             store.remove(name)
             output.message(f"Removed {writer.name}.")
-        elif any(entry.id == sample for entry in writer.samples):
-            _ask(f"Remove this sample of {writer.name}?", yes=yes)
-            store.remove_sample(sample)
-            output.message(f"Removed one sample of {writer.name}.")
         else:
-            raise GalleryError(f"{writer.name} has no sample {sample}.")
+            entry = _sample_of(writer, sample)
+            which = f"{writer.name}'s sample {entry.provenance.file or entry.id}"
+            last = " It is their only one, so they are removed too." * (len(writer.samples) == 1)
+            _ask(f"Remove {which}?{last}", yes=yes)
+            store.remove_sample(entry.id)
+            output.message(f"Removed {which}.")
 
 
 @click.command("rename")

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -69,6 +70,7 @@ def test_an_empty_gallery_is_an_answer(study, tmp_path):
     result = run("identify", "--gallery", tmp_path, study / "queries/0.inkml")
     assert result.exit_code == 0
     assert "Nobody is enrolled yet" in result.stdout
+    assert str(tmp_path) in result.stderr
 
 
 def test_enrolling_a_name_again_adds_to_it_and_repeats_count_once(study, tmp_path):
@@ -76,6 +78,22 @@ def test_enrolling_a_name_again_adds_to_it_and_repeats_count_once(study, tmp_pat
     run(*command, study / "writers/Writer A")
     (row,) = rows(run(*command, study / "writers/Writer A/0.inkml", study / "queries/0.inkml"))
     assert (row["added"], row["samples"]) == (1, 5)
+
+
+def test_writing_added_to_the_wrong_writer_is_pointed_out_and_removed_by_file(study, tmp_path):
+    gallery = ("--gallery", shutil.copytree(study / "gallery", tmp_path / "gallery"))
+    own, wrong = (save(tmp_path / f"{n}.inkml", n, *SENTENCES[6:8]) for n in (0, 1))
+    result = run("enrol", *gallery, "--name", "Writer A", own, wrong)
+    assert result.exit_code == 0
+    assert f"{wrong}: This looks like the writing of 作者乙" in result.stderr
+    assert str(own) not in result.stderr
+
+    remove = ("remove", *gallery, "--yes", "Writer A", "--sample")
+    ambiguous = run(*remove, "1.inkml")
+    assert (ambiguous.exit_code, "Give an id" in ambiguous.stderr) == (1, True)
+    assert run(*remove, "2.inkml").exit_code == 0
+    entries = rows(run("writers", *gallery, "--json", "--samples"))[0]["entries"]
+    assert [entry["file"][0] for entry in entries] == list("01301")
 
 
 def test_warnings_leave_the_status_zero(study, tmp_path):

@@ -153,7 +153,7 @@ class Menus(QObject):
     def _strictness(self, menu: QMenu) -> None:
         current = self._window.link.options.false_naming_rate
         for rate in sorted({*FALSE_NAMING_RATES, current}):
-            text = f"Name at most 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
+            text = f"Name about 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
             text += ", the default" * (rate == DEFAULT_FALSE_NAMING_RATE)
             action = self._add(menu, text, partial(self._session.configure, false_naming_rate=rate))
             _tick(action, rate == current, among=menu)

@@ -51,7 +51,7 @@ class LossPlot(Plot):
         self.addItem(self.curve)
 
     def redraw(self) -> None:
-        self.curve.setData(self.losses, pen=pg.mkPen(colours().accent, width=2))
+        self.curve.setData(self.losses, pen=pg.mkPen(colours().accent, width=self.thickness(2)))
         self.setRange(
             xRange=(0, max(len(self.losses) - 1, 5)), yRange=(0, max([*self.losses, 0]) or 1)
         )

@@ -27,6 +27,7 @@ from writerid_app.views.parts import button, column, row
 from writerid_app.views.scan_view import ScanView
 
 SCRIPTS = "Enrol in each script that this person will use."
+REGIONS = "Drag a box around each part that this person wrote. Mask leaves things out."
 METER_STEPS = 1000
 
 
@@ -204,8 +205,10 @@ class WritingPage(QWidget):
         dialog.setWindowTitle("Choose what this person wrote")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         view.set_scan(piece.sample)
+        view.region_button.click()
         use = pen_button("Use this", dialog.accept, primary=True)
-        column((view, 1), row(pen_button("Cancel", dialog.reject), None, use), on=dialog, margin=12)
+        footer = row(pen_button("Cancel", dialog.reject), None, use)
+        column(plain_label(REGIONS, wrap=True), (view, 1), footer, on=dialog, margin=12)
         dialog.accepted.connect(keep)
         dialog.resize(self.size())
         dialog.open()

@@ -39,6 +39,7 @@ class SamplesDialog(QDialog):
         self.heading = yielding(plain_label(role="title"))
         self.list = QListWidget()
         self.list.setFixedWidth(230)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._fetch)
         self.preview = Preview()
         self.about = yielding(plain_label(role="hint", wrap=True))
@@ -110,4 +111,6 @@ class SamplesDialog(QDialog):
 
 
 def _title(number: int, entry: SampleEntry) -> str:
-    return f"{number}.  {entry.medium.title()}, {entry.provenance.date[:16].replace('T', ' ')}"
+    source = entry.provenance.file or entry.provenance.prompt
+    date = entry.provenance.date[:16].replace("T", " ")
+    return f"{number}.  {entry.medium.title()}, {date}\n{source}".strip()

@@ -6,6 +6,8 @@ from typing import Literal
 from core.identity.verdict import Verdict
 from core.wording import counted
 
+SEE_PARTS = "See Tools ▸ Who wrote which part."
+
 
 @dataclass(frozen=True)
 class Announcement:
@@ -18,11 +20,13 @@ def announce(verdict: Verdict, *, growing: bool) -> Announcement:
     """`growing` says whether more can be written, as on the canvas and not in a file."""
     if verdict.several_hands:
         detail = verdict.reason or "More than one person wrote this, so nobody is named."
-        return Announcement("Several writers", detail, "stranger")
+        return Announcement("Several writers", f"{detail} {SEE_PARTS}", "stranger")
     if verdict.writer is not None:
         detail = f"Identified from about {counted(max(round(verdict.words), 1), 'word')}."
         return Announcement(verdict.writer, detail, "accent")
     if verdict.decision == "unknown":
+        if not verdict.candidates:  # the writer may well be enrolled, in the other medium
+            return Announcement("Cannot tell", verdict.reason)
         detail = verdict.reason or "This hand matches nobody in the gallery."
         return Announcement("Not enrolled", detail, "stranger")
     return Announcement("Keep writing" if growing else "Cannot tell", verdict.reason)

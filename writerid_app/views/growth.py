@@ -22,6 +22,11 @@ class GrowthPlot(Plot):
             self.addItem(curve)
         self.redraw()
 
+    @property
+    def has_curve(self) -> bool:
+        """One amount of writing is a point, which draws nothing."""
+        return len(self.unknown.getData()[0]) > 1
+
     def show_growth(self, growth: Growth, writers: list[str]) -> None:
         for rank, curve in enumerate(self.curves):
             if rank < len(writers) and writers[rank] in growth.writers:
@@ -35,5 +40,5 @@ class GrowthPlot(Plot):
     def redraw(self) -> None:
         colours = theme.colours()
         for rank, curve in enumerate(self.curves):
-            curve.setPen(colours.series[rank], width=1.5 if rank else 2.5)
-        self.unknown.setPen(colours.stranger, width=1.5, style=Qt.PenStyle.DashLine)
+            curve.setPen(colours.series[rank], width=self.thickness(1.5 if rank else 2.5))
+        self.unknown.setPen(colours.stranger, width=self.thickness(1.5), style=Qt.PenStyle.DashLine)

@@ -100,11 +100,11 @@ class ConfidencePlot(Plot):
         self.bars.setOpts(height=counts, brush=colours.accent)
         level = np.full(len(exhibit), -0.08 * tallest)
         self.dots.setData(x=exhibit.confidence, y=level, brush=pg.mkBrush(colours.muted + "a0"))
-        self.marker.setPen(colours.lit, width=2)
+        self.marker.setPen(colours.lit, width=self.thickness(2))
         self.plotItem.getAxis("left").setTicks([[(0, "0"), (tallest, str(tallest))]])
         self.setYRange(-0.16 * tallest, 1.08 * tallest, padding=0)
-        name = self.fontMetrics().elidedText(whole.writer, Qt.TextElideMode.ElideRight, 110)
-        self.set_title(f"Confidence in {isolated(name)}, all {len(whole):,} {whole.plural}")
+        name = self.fontMetrics().elidedText(whole.writer, Qt.TextElideMode.ElideRight, 80)
+        self.set_title(f"Verdict's {whole.plural} by confidence in {isolated(name)}")
 
     def _nearest(self, place: QPointF | None) -> int | None:
         if place is None or self._shown is None:

@@ -78,7 +78,7 @@ class MapPlot(Plot):
         nearest = [i for i in np.argsort(distances) if view.contains(*found.places[i])]
         places = {index: QPointF(*found.places[index]) for index in nearest[: 2 * MOST_LABELS]}
         dots = {index: self.plotItem.vb.mapViewToScene(place) for index, place in places.items()}
-        taken = [QRectF(dot.x() - 3, dot.y() - 3, 6, 6) for dot in dots.values()]
+        taken = [QRectF(dot.x() - 6, dot.y() - 6, 12, 12) for dot in dots.values()]
         spare = self.labels[::-1]
         for index, dot in dots.items():
             name = metrics.elidedText(found.writers[index], Qt.TextElideMode.ElideRight, 150)

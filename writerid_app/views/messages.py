@@ -88,7 +88,7 @@ class StatusBar(QStatusBar):
     def _show_engine(self) -> None:
         options = self._session.link.options
         parts = [
-            f"Names at most {100 * options.false_naming_rate:g}% of strangers",
+            f"Aims to name only about {100 * options.false_naming_rate:g}% of strangers",
             *(model.name for model in options.models),
             self._session.device or "Starting the engine…",
         ]

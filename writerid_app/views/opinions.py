@@ -46,7 +46,8 @@ class Opinions(QWidget):
         session = self._session
         scanned = isinstance(session.inquiry.sample, Scan)
         in_use = "cnn" if scanned else session.link.options.runners
-        opinions = session.verdict.opinions if session.verdict else {}
+        verdict = session.verdict
+        opinions = verdict.opinions if verdict and not verdict.several_hands else {}
         for runner, box in self.boxes.items():
             box.setChecked(in_use in (runner, "both"))
             box.setEnabled(not scanned)

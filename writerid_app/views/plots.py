@@ -40,6 +40,10 @@ class Plot(pg.PlotWidget):
         self._dressed_as: theme.Colours | None = None
         self._dress()
 
+    def thickness(self, pixels: float) -> float:
+        """A line's width. pyqtgraph's pens count device pixels, which HiDPI makes smaller."""
+        return pixels * self.devicePixelRatioF()
+
     def set_title(self, title: str, key: Sequence[tuple[str, str]] = ()) -> None:
         """`key` follows the title: each series' name and colour."""
         if (title, key) != (self.heading, self._key):

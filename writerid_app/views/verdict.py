@@ -109,11 +109,12 @@ class VerdictView(Card):
         self.headline.setText(said.headline)
         self.headline.setToolTip(as_markup(said.headline))
         self.detail.setText(said.detail)
-        self.candidates.show_verdict(verdict)
+        # The probabilities assume one writer, so they would mislead about several.
+        one_hand = verdict is not None and not verdict.several_hands
+        self.candidates.show_verdict(verdict if one_hand else None)
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
         if writers and session.inquiry.examination:
             self.growth.show_growth(session.inquiry.examination.growth, writers)
-        self._curve.setCurrentIndex(bool(writers))
-        one_hand = verdict is not None and not verdict.several_hands
+        self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
         self.add_button.setEnabled(one_hand and enrolled > 0)
         self.new_button.setEnabled(one_hand)

@@ -16,7 +16,6 @@ from core.gallery.gallery import Gallery
 from core.identity.findings import ENOUGH_WORDS
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
-from core.scan.scan import Box
 from tests.writerid_app import driving, engine_jobs
 from tests.writerid_app.enrolling import check, enrol, give_name, tap, write_lines
 from tests.writerid_app.pen import LEFT, PLAIN, Pen, write
@@ -215,8 +214,10 @@ def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_pat
     tap(dialog.writing.pieces.cards[0].buttons[0])
     view = dialog.findChild(ScanView)
     height, width = view.scan().pages[0].shape
-    regions = (Box(0, 0, 0, width, height // 2),)
-    view.set_scan(type(view.scan())(view.scan().pages, regions))
+    corners = QPointF(0, 0), QPointF(width, height // 2)
+    driving.drag(view.page, *map(view.page.to_screen.map, corners))
+    regions = view.scan().regions
+    assert [box.bottom for box in regions] == [pytest.approx(height // 2, abs=3)]
     driving.with_button("Use this")(view.window())
     check(dialog)
     tap(dialog.checking.close_button)

@@ -17,3 +17,8 @@ from writerid_app.state.wording import announce
 def test_only_an_identification_puts_a_name_up(decision, several_hands, growing, headline):
     verdict = Verdict(decision, (Candidate("Writer A", 0.9),), 0.1, 6, "", {}, several_hands)
     assert announce(verdict, growing=growing).headline == headline
+
+
+def test_writing_that_was_compared_with_nobody_is_not_called_a_stranger_s():
+    said = announce(Verdict("unknown", (), 1.0, 6, "Everyone enrolled with scans."), growing=True)
+    assert (said.headline, said.detail) == ("Cannot tell", "Everyone enrolled with scans.")

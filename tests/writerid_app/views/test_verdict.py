@@ -88,6 +88,8 @@ def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask)
     assert ask(Engine.identify, window.sample()).several_hands
     assert window.verdict_view.headline.text() == "Several writers"
     assert not window.verdict_view.add_button.isEnabled()
+    assert not window.verdict_view.candidates.bars
+    assert not any(label.text() for label in window.verdict_view.opinions.labels.values())
 
 
 def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
@@ -107,7 +109,7 @@ def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
 
 
 def test_strictness_reaches_the_engine_and_is_on_show(examined, ask):
-    entry = "Decide", "Strictness", "Name at most 1 stranger in 1,000"
+    entry = "Decide", "Strictness", "Name about 1 stranger in 1,000"
     choose(examined, *entry)
     settle(examined)
     assert ask(getattr, "options").false_naming_rate == 0.001

@@ -30,7 +30,7 @@ class RatioPlot(Plot):
             look = {"width": 0.92 * width, "brush": tint, "pen": pg.mkPen(None)}
             self.addItem(pg.BarGraphItem(x0=chart.edges[:-1], height=shares, **look))
         self.marker.setValue(self._comparison.log10_ratio)
-        self.marker.setPen(colours.text, width=3)
+        self.marker.setPen(colours.text, width=self.thickness(3))
         self.addItem(self.marker)
         self.plotItem.getAxis("bottom").setTicks([chart.ticks])
         self.setXRange(chart.edges[0], chart.edges[-1], padding=0.05)

@@ -32,10 +32,7 @@ from core.sample import Medium, Sample, medium_of
 from core.windows import RunnerName
 
 NO_WRITING = "There is too little writing to read."
-OTHER_MEDIUM = {
-    "ink": "Everyone here enrolled with scans, which cannot be compared with pen ink.",
-    "scan": "Everyone here enrolled with pen ink, which cannot be compared with a scan.",
-}
+MEDIA = {"ink": ("pen ink", "scans"), "scan": ("scans", "pen ink")}  # each, and the other
 
 
 class Engine:
@@ -184,6 +181,13 @@ class Engine:
 
     def _verdict(self, judge: Judge, reading: Reading) -> Verdict:
         verdict = verdict_on(self.panel, judge, reading)
-        if not judge.writers and self.snapshot().writers:
-            return replace(verdict, reason=OTHER_MEDIUM[reading.medium])
-        return verdict
+        others = len(self.snapshot().writers) - len(judge.writers)
+        if others <= 0 or verdict.decision != "unknown":
+            return verdict
+        # The writer may be one of those who enrolled only in the other medium.
+        this, other = MEDIA[reading.medium]
+        if judge.writers:
+            reason = f"This is unlike everyone who enrolled with {this}. Some have only {other}."
+        else:
+            reason = f"Everyone here enrolled with {other}, which cannot be compared with {this}."
+        return replace(verdict, decision="undecided", reason=reason)

@@ -18,23 +18,27 @@ from core.sample import Medium
 
 SLOPE = 30.0  # log ratio for each unit of cosine, before the network's correction
 RIVALS = 5
+KINDRED = 0.2  # cosine between two writers' means, which different scripts seldom reach
 
 
 def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
     """(queries, features) on which trust in each query's best candidate depends."""
     best = scores.argmax(axis=1)
     each = np.arange(len(queries))
-    writer = head.writers[best]
+    writer = head.styles[best]
     rival_count = min(RIVALS, len(head) - 1)
     # The runners-up show how alike different people look here, with this script on this device.
     rivals = np.argpartition(-scores, np.arange(rival_count + 1), axis=1)[:, 1 : rival_count + 1]
-    rival_means = unit(head.writers.means[rivals])
+    rival_means = unit(head.styles.means[rivals])
     query_means, writer_means = unit(queries.means), unit(writer.means)
+    kinship = np.einsum("qd,qrd->qr", writer_means, rival_means)
+    # Beating somebody who uses another script proves nothing, so only kindred rivals count.
+    kindred = kinship > KINDRED
+    count = kindred.sum(axis=1)
 
     def over_rivals(values: Floats) -> list[Floats]:
-        if not rival_count:
-            return [np.zeros(len(values), np.float32)] * 2
-        return [values.max(axis=1), values.mean(axis=1)]
+        values = values * kindred
+        return [values.max(axis=1, initial=0), values.sum(axis=1) / np.maximum(count, 1)]
 
     distance = np.square(queries.means - writer.means).mean(axis=1)
     chance = (writer.spread + 0.05) * (1 / (queries.words + 1) + 1 / (writer.words + 1))
@@ -48,11 +52,11 @@ def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
         np.log(writer.spread + 0.05),
         queries.familiarity,
         writer.familiarity,
-        np.full(len(queries), len(head) ** -0.5),
-        np.full(len(queries), len(head) == 1),
+        1 / np.sqrt(count + 1),
+        count == 0,
         *over_rivals(np.take_along_axis(scores, rivals, axis=1)),
         *over_rivals(np.einsum("qd,qrd->qr", query_means, rival_means)),
-        *over_rivals(np.einsum("qd,qrd->qr", writer_means, rival_means)),
+        *over_rivals(kinship),
     ]
     return np.column_stack(features).astype(np.float32)
 
@@ -90,13 +94,18 @@ class Calibration:
 
     space: Space
     trust: Trust
-    stranger_odds: Floats  # the log odds that strangers reach, at each of judge.RATES
+    stranger_odds: Floats  # the log odds that strangers reach: see judge.Fusion
     comparisons: Floats  # (2, bins) same-writer and different-writer trials in judge.RATIO_EDGES
 
     def weigh(self, head: Head, queries: Summaries) -> Floats:
         """(queries, writers) log likelihood ratios."""
         scores = head.scores(queries.means)
-        return log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
+        ratios = log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
+        if len(head) == len(head.keys):
+            return ratios
+        # Beforehand, each of a writer's styles is as likely as another.
+        shares = np.log(head.counts, dtype=np.float32)
+        return np.asarray(np.logaddexp.reduceat(ratios, head.firsts, axis=1) - shares)
 
     def to_arrays(self, medium: Medium) -> dict[str, NDArray[Any]]:
         arrays = vars(self.space) | vars(self.trust)

@@ -3,6 +3,7 @@
 The oldest writers, the founders, set a whitening that discounts what varies within one hand in
 this gallery, and their rows are fine-tuned together. Each later writer's row is fine-tuned against
 their nearest older neighbours alone, so that enrolling costs the same in a gallery of any size.
+A writer with several styles has a row for each.
 """
 
 import hashlib
@@ -38,76 +39,84 @@ class Head:
     """Depends only on the writers' windows and their order, never on how it was reached."""
 
     whitening: Floats  # (dimensions, dimensions)
-    rows: Floats  # (writers, dimensions) unit vectors in the whitened space
-    writers: Summaries  # of all that each has enrolled
+    rows: Floats  # (styles, dimensions) unit vectors in the whitened space
+    styles: Summaries  # writer by writer; most have one
+    row_keys: Keys  # (styles,) of all the writing that each row was fitted on
+    counts: NDArray[np.int64]  # (writers,) styles
     keys: Keys  # (writers,) of each writer's writing
-    row_keys: Keys  # (writers,) of all the writing that each row was fitted on
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: NDArray[np.int64] | NDArray[np.bool_]) -> "Head":
-        parts = (self.rows, self.writers, self.keys, self.row_keys)
-        return Head(self.whitening, *(part[chosen] for part in parts))  # type: ignore[arg-type]
+    def __getitem__(self, writers: NDArray[np.bool_]) -> "Head":
+        kept = np.repeat(writers, self.counts)
+        styles = self.rows[kept], self.styles[kept], self.row_keys[kept]
+        return Head(self.whitening, *styles, self.counts[writers], self.keys[writers])
+
+    @property
+    def firsts(self) -> NDArray[np.int64]:
+        """(writers,) the row of each one's first style."""
+        return self.counts.cumsum() - self.counts
 
     def scores(self, means: Floats) -> Floats:
-        """(stretches, writers) cosines."""
+        """(stretches, styles) cosines."""
         return np.asarray(unit(means @ self.whitening) @ self.rows.T)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {k: v for k, v in vars(self).items() if k != "writers"} | vars(self.writers)
+        return {k: v for k, v in vars(self).items() if k != "styles"} | vars(self.styles)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Head":
-        writers = Summaries(*(arrays[field.name] for field in fields(Summaries)))
-        return cls(arrays["whitening"], arrays["rows"], writers, arrays["keys"], arrays["row_keys"])
+        styles = Summaries(*(arrays[field.name] for field in fields(Summaries)))
+        rest = (arrays[name] for name in ("row_keys", "counts", "keys"))
+        return cls(arrays["whitening"], arrays["rows"], styles, *rest)
 
 
 def fit_head(
     space: Space,
     keys: Keys,
-    load: Callable[[int], Windows],
+    load: Callable[[int], list[Windows]],
     *,
     previous: Head | None = None,
     listener: Listener = ignore,
 ) -> Head:
-    """The head for writers 0, 1, ... whose windows `load` gives. `previous` only saves work."""
+    """The head for writers 0, 1, ... whose styles `load` gives. `previous` only saves work."""
     load = lru_cache(2 * FOUNDERS)(load)
-    points = lru_cache(4 * FOUNDERS)(lambda writer: _points(space, load(writer)))
-    writers = _summaries(space, keys, load, previous, listener)
-    founders = min(len(keys), FOUNDERS)
-    founding_key = key_of(keys[:founders].tobytes())
-    rows = np.zeros_like(writers.means)
-    row_keys = np.full(len(keys), founding_key, np.uint64)
+    styles, counts = _summaries(space, keys, load, previous, listener)
+    owners = np.repeat(np.arange(len(keys)), counts)
+    ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+    style_keys = np.column_stack([keys[owners], ranks.astype(np.uint64)])
+    points = lru_cache(4 * FOUNDERS)(lambda row: _points(space, load(int(owners[row]))[ranks[row]]))
+    founding_key = key_of(keys[:FOUNDERS].tobytes())
+    rows = np.zeros_like(styles.means)
+    row_keys = np.full(len(rows), founding_key, np.uint64)
+    fitted = {}
     if previous is not None and previous.row_keys[0] == founding_key:
         whitening = previous.whitening
-        size = min(len(keys), len(previous))
-        done = int(np.cumprod(keys[:size] == previous.keys[:size]).sum())
+        size = min(len(keys), len(previous.keys))
+        done = int(counts[: np.cumprod(keys[:size] == previous.keys[:size]).sum()].sum())
         rows[:done], row_keys[:done] = previous.rows[:done], previous.row_keys[:done]
+        fitted = dict(zip(previous.row_keys[done:].tolist(), previous.rows[done:], strict=True))
     else:
-        windows, done = [points(writer) for writer in range(founders)], founders
+        done = int(counts[:FOUNDERS].sum())
+        windows = [points(row) for row in range(done)]
         whitening = _whitening(windows)
-        rows[:done] = _fine_tune(windows, writers.means[:done], space, whitening, listener)
-    fitted = (
-        {}
-        if previous is None
-        else dict(zip(previous.row_keys.tolist(), previous.rows, strict=True))
-    )
-    directions = unit(writers.means)
-    for writer in range(done, len(keys)):
-        listener(Progress(STAGE, writer - done, len(keys) - done))
-        nearest = np.argsort(-(directions[:writer] @ directions[writer]))[:NEIGHBOURS]
-        group = [writer, *np.sort(nearest).tolist()]
-        row_keys[writer] = key = key_of(row_keys[0].tobytes() + keys[group].tobytes())
+        rows[:done] = _fine_tune(windows, styles.means[:done], space, whitening, listener)
+    directions = unit(styles.means)
+    for row in range(done, len(rows)):
+        listener(Progress(STAGE, row - done, len(rows) - done))
+        nearest = np.argsort(-(directions[:row] @ directions[row]))[:NEIGHBOURS]
+        group = [row, *np.sort(nearest).tolist()]
+        row_keys[row] = key = key_of(row_keys[0].tobytes() + style_keys[group].tobytes())
         if key not in fitted:
             windows = [points(member) for member in group]
-            fitted[key] = _fine_tune(windows, writers.means[group], space, whitening, ignore)[0]
-        rows[writer] = fitted[key]
-    return Head(whitening, rows, writers, keys, row_keys)
+            fitted[key] = _fine_tune(windows, styles.means[group], space, whitening, ignore)[0]
+        rows[row] = fitted[key]
+    return Head(whitening, rows, styles, row_keys, counts, keys)
 
 
-def head_of(space: Space, writers: Sequence[Windows], listener: Listener = ignore) -> Head:
-    """A head for writers who are in no gallery."""
+def head_of(space: Space, writers: Sequence[list[Windows]], listener: Listener = ignore) -> Head:
+    """A head for writers who are in no gallery, each given as their styles."""
     keys = np.arange(len(writers), dtype=np.uint64)
     return fit_head(space, keys, writers.__getitem__, listener=listener)
 
@@ -115,18 +124,26 @@ def head_of(space: Space, writers: Sequence[Windows], listener: Listener = ignor
 def _summaries(
     space: Space,
     keys: Keys,
-    load: Callable[[int], Windows],
+    load: Callable[[int], list[Windows]],
     previous: Head | None,
     listener: Listener,
-) -> Summaries:
-    known = {} if previous is None else {key: row for row, key in enumerate(previous.keys.tolist())}
-    parts = [] if previous is None else [previous.writers]
+) -> tuple[Summaries, NDArray[np.int64]]:
+    """Of every style, and how many each writer has."""
+    known: dict[int, range] = {}
+    parts, size = [], 0
+    if previous is not None:
+        spans = map(range, previous.firsts.tolist(), previous.counts.cumsum().tolist())
+        known = dict(zip(previous.keys.tolist(), spans, strict=True))
+        parts, size = [previous.styles], len(previous)
     missing = [(writer, key) for writer, key in enumerate(keys.tolist()) if key not in known]
     for done, (writer, key) in enumerate(missing):
         listener(Progress("Reading the enrolled writing", done, len(missing)))
-        known[key] = done + (0 if previous is None else len(previous))
-        parts.append(space.summarise(load(writer)))
-    return Summaries.join(parts)[np.array([known[key] for key in keys.tolist()])]
+        styles = load(writer)
+        parts += map(space.summarise, styles)
+        known[key] = range(size, size := size + len(styles))
+    rows = [known[key] for key in keys.tolist()]
+    chosen = np.array([row for theirs in rows for row in theirs])
+    return Summaries.join(parts)[chosen], np.array([len(theirs) for theirs in rows])
 
 
 def _points(space: Space, windows: Windows) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from core.reading.reading import Reading
 from core.windows import RunnerName, Windows
 
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
+SIZES = np.array([1, 3, 14])  # writers in a gallery
+AMOUNTS = np.array([2, 5, 10, 24])  # words
 RATIO_EDGES = np.linspace(-8, 6, 57)  # log10 likelihood ratios
 MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
@@ -35,13 +38,20 @@ def log_odds(probability: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.log(probability + 1e-15) - np.log(1 - probability + 1e-15))
 
 
+def nearness(values: NDArray[Any], knots: NDArray[Any]) -> NDArray[np.float64]:
+    """(values, knots) weights that interpolate between the knots on a log scale."""
+    return np.column_stack(
+        [np.interp(np.log(values), np.log(knots), one) for one in np.eye(len(knots))]
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Fusion:
     """How the runners' log ratios add up. They read the same writing, so each counts in part."""
 
     weights: Mapping[RunnerName, float]
     bias: float
-    stranger_odds: Floats  # at each of RATES
+    stranger_odds: Floats  # (SIZES, AMOUNTS, RATES)
     comparisons: Floats  # (2, bins) same-writer and different-writer trials in RATIO_EDGES
 
     def __call__(self, ratios: Mapping[RunnerName, Floats]) -> Floats:
@@ -81,10 +91,16 @@ class Judge:
         calibration = self.calibrations[runner]
         return probabilities(calibration.weigh(self.heads[runner], calibration.space.each(windows)))
 
-    def may_name(self, probability: NDArray[np.float64]) -> NDArray[np.bool_]:
+    def may_name(self, probability: NDArray[np.float64], words: float) -> NDArray[np.bool_]:
         """Whether strangers reach this probability no more often than the user allows."""
-        needed = np.interp(np.log(self.false_naming_rate), np.log(RATES), self.fusion.stranger_odds)
-        return np.asarray(log_odds(probability) > max(needed, 0))
+        needed = self.fusion.stranger_odds
+        for value, knots in (
+            (len(self.writers), SIZES),
+            (words, AMOUNTS),
+            (self.false_naming_rate, RATES),
+        ):
+            needed = np.tensordot(nearness(np.array([value]), knots)[0], needed, 1)
+        return np.asarray(log_odds(probability) > np.maximum(needed, 0))
 
     def verdict(self, reading: Reading) -> Verdict:
         if not self.writers or not reading.windows:
@@ -111,7 +127,7 @@ class Judge:
             return "undecided", reading.fault
         if reading.words < FEWEST_WORDS:
             return "undecided", KEEP_WRITING
-        if self.may_name(np.array(opinion.candidates[0].probability)):
+        if self.may_name(np.array(opinion.candidates[0].probability), reading.words):
             return "identified", ""
         if (
             opinion.unknown_probability >= SURELY_UNKNOWN

@@ -33,7 +33,8 @@ class Atlas:
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
         self._runner = next(iter(judge.heads))
-        means = unit(judge.heads[self._runner].writers.means)
+        head = judge.heads[self._runner]
+        means = unit(np.add.reduceat(head.styles.means, head.firsts))
         self._centre = means.mean(axis=0)
         offsets = means - self._centre
         axes = np.linalg.eigh(offsets.T @ offsets)[1][:, :-3:-1]

@@ -11,6 +11,7 @@ from core.errors import ModelError
 from core.identity.calibration import Calibration
 from core.identity.head import Head, head_of
 from core.identity.judge import Fusion, Judge
+from core.identity.styles import styles_in
 from core.models.architectures import runner_type
 from core.models.files import Model, read_model, shipped_model
 from core.options import Options
@@ -94,8 +95,8 @@ class Panel:
         heads = {}
         for name in self.names(medium):
             space, nothing = self.calibration(name, medium).space, self.nothing(name, medium)
-            windows = [found.get(name, nothing) for found in writers.values()]
-            heads[name], listener = head_of(space, windows, listener), ignore
+            styles = [styles_in(space, found.get(name, nothing)) for found in writers.values()]
+            heads[name], listener = head_of(space, styles, listener), ignore
         return self.judge(medium, list(writers), heads)
 
     def take_notices(self) -> list[str]:

@@ -1,7 +1,5 @@
 """Keeps the heads in step with a gallery that any process may change."""
 
-from functools import partial
-
 import numpy as np
 
 from core.errors import GalleryError, SampleError
@@ -10,12 +8,13 @@ from core.gallery.gallery import Gallery
 from core.identity.head import Head, fit_head, key_of
 from core.identity.judge import Judge
 from core.identity.panel import Panel
+from core.identity.styles import styles_in
 from core.models.files import fingerprint_of
 from core.progress import Listener, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
-METHOD = 1  # part of every cache's key: raise it when windows or heads come out differently
+METHOD = 2  # part of every cache's key: raise it when windows or heads come out differently
 
 
 class Roster:
@@ -83,11 +82,14 @@ class Roster:
         space = self.panel.calibration(name, medium).space
         model = self.panel.runner(name).model.fingerprint
         key = f"head {METHOD} {medium} {model} {fingerprint_of({'centre': space.centre})}"
+
+        def load(row: int) -> list[Windows]:
+            return styles_in(space, self.writer_windows(writers[row], name, medium))
+
         head = self._heads.get((name, medium))
         if head is None and (arrays := self.gallery.read_cache(key)):
             head = Head.from_arrays(arrays)
         if head is None or head.keys.tolist() != keys:
-            load = partial(self._load, writers, name, medium)
             head = fit_head(
                 space, np.array(keys, np.uint64), load, previous=head, listener=listener
             )
@@ -95,11 +97,6 @@ class Roster:
                 self.gallery.write_cache(key, head.to_arrays(), revision=snapshot.revision)
         self._heads[name, medium] = head
         return head
-
-    def _load(
-        self, writers: list[WriterEntry], name: RunnerName, medium: Medium, row: int
-    ) -> Windows:
-        return self.writer_windows(writers[row], name, medium)
 
 
 def _samples(writer: WriterEntry, medium: Medium) -> list[SampleEntry]:

@@ -8,12 +8,14 @@ import pytest
 
 from core.engine import Engine
 from core.errors import CancelledError, ModelError, SampleError
+from core.evaluation.splicing import spliced
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.models.pen_runner import PenRunner
 from core.options import Options
 from core.scan.scan import Scan
+from core.training.corpus import by_writer, read_corpus
 from tests.junk import junk
 
 NAMES = ["Writer A", "Writer B", "Writer C"]
@@ -73,7 +75,7 @@ def test_strangers_are_not_named(enrolled):
 
 def test_a_stricter_rate_needs_a_higher_probability(enrolled):
     judge, chances = enrolled.roster.judge("ink"), np.linspace(0, 1, 10001)
-    allowed = [replace(judge, false_naming_rate=r).may_name(chances) for r in (0.001, 0.02, 0.2)]
+    allowed = [replace(judge, false_naming_rate=r).may_name(chances, 5) for r in (0.001, 0.02, 0.2)]
     assert allowed[0].sum() < allowed[1].sum() < allowed[2].sum() <= 5000
 
 
@@ -106,7 +108,7 @@ def test_a_medium_that_nobody_enrolled_is_named_as_the_cause(enrolled):
     page = np.full((260, 2400), 255, np.uint8)
     cv2.polylines(page, [(2 * s + [50, 150]).astype(np.int32) for s in ink.strokes()], False, 0, 3)
     verdict = enrolled.identify(Scan((page,)))
-    assert verdict.writer is None
+    assert verdict.decision == "undecided"
     assert "enrolled with pen ink" in verdict.reason
 
 
@@ -209,3 +211,16 @@ def test_a_file_that_is_no_model_is_refused(engine, tmp_path):
     engine.configure(Options(models=(tmp_path / "model",)))
     with pytest.raises(ModelError, match="not a WriterID model"):
         engine.identify(query(0))
+
+
+def test_a_writer_enrolled_in_two_scripts_is_named_in_both(real_data, tmp_path):
+    scripts = [
+        [[item.load() for item in items[:7]] for items in list(by_writer(corpus).values())[:3]]
+        for corpus in (read_corpus(real_data / f"ink/dev/{n}.h5") for n in ("iam_ondb", "casia"))
+    ]
+    engine = Engine(tmp_path)
+    for name, english, chinese in zip(NAMES, *scripts, strict=True):
+        enrol(engine, name, english[:4] + chinese[:4])
+    for writers in scripts:
+        pages = [spliced(lines[4:]).sample for lines in writers]
+        assert [engine.identify(page).writer for page in pages] == NAMES

@@ -13,11 +13,12 @@ from core.training.calibration.disguises import Random
 from core.training.calibration.pools import Pool, Writing
 from core.windows import Windows
 
-GALLERY_SIZES = (1, 1, 2, 3, 5, 8, 12, 16, 24)
+GALLERY_SIZES = (1, 1, 1, 2, 3, 5, 8, 12, 16, 24)
 ENROLLED_PIECES = (1, 2, 3, 4, 4, 4, 4, 5, 7, 14)
 QUERIED_PIECES = (0, 0, 0, 1, 1, 1, 1, 2, 4, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
-MIXED = 0.2  # share of galleries that also hold writers from other devices
+MIXED = 0.3  # share of galleries that also hold writers from other devices
+OUTSIDERS = (1, 1, 2, 3, 5, 12, 30)
 CROWDED, KEPT = 0.2, (0.55, 0.95)  # share of galleries, and the range of `_Crowding.kept`
 
 
@@ -67,8 +68,8 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
 
     gallery = [crowded(writing, enrolment(writing)) for writing in people[:size]]
     if random.random() < MIXED:
-        gallery += map(enrolment, others[: random.integers(1, 40)])
-    head = head_of(space, gallery)
+        gallery += map(enrolment, others[: random.choice(OUTSIDERS)])
+    head = head_of(space, [[windows] for windows in gallery])
 
     authors = np.r_[
         random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)

@@ -8,14 +8,25 @@ from torch import Tensor
 from torch.nn import functional
 
 from core.identity.calibration import SLOPE, Trust, log_ratios, standardised
-from core.identity.judge import FEWEST_WORDS, RATES, RATIO_EDGES, log_odds, probabilities
+from core.identity.judge import (
+    AMOUNTS,
+    FEWEST_WORDS,
+    RATES,
+    RATIO_EDGES,
+    SIZES,
+    log_odds,
+    nearness,
+    probabilities,
+)
 from core.identity.space import Floats
+from core.options import DEFAULT_FALSE_NAMING_RATE
 from core.training.calibration.trials import Trial
 
 MEMBERS, UNITS = 4, 10  # several small networks, averaged
 STEPS, BATCH = 1500, 1024
 DECAY = 4e-4
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
+FEW_STRANGERS = 500  # a shift that rests on this many counts half
 ABSENT = -1e3  # pads the scores of a gallery smaller than the largest
 
 
@@ -25,12 +36,15 @@ def _padded(rows: Sequence[Floats]) -> Tensor:
     return torch.from_numpy(np.concatenate(padded))
 
 
+def _sizes(trials: Sequence[Trial]) -> Floats:
+    """(queries,) writers in each one's gallery."""
+    return np.concatenate([np.full(len(t.truth), t.scores.shape[1], np.float32) for t in trials])
+
+
 def _labels(trials: Sequence[Trial]) -> tuple[Tensor, Tensor]:
     """Each query's class, with 0 for a stranger, and the log of its gallery's size."""
-    sizes = np.concatenate([np.full(len(t.truth), t.scores.shape[1], np.float32) for t in trials])
-    return torch.from_numpy(np.concatenate([t.truth for t in trials]) + 1), torch.tensor(
-        sizes
-    ).log()
+    classes = np.concatenate([trial.truth for trial in trials]) + 1
+    return torch.from_numpy(classes), torch.from_numpy(np.log(_sizes(trials)))
 
 
 def _loss(ratios: Tensor, classes: Tensor, log_sizes: Tensor) -> Tensor:
@@ -94,14 +108,26 @@ def fit_fusion(pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[
 
 
 def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
-    """The log odds that strangers reach at each of RATES."""
-    best = [
-        probabilities(found[(trial.truth < 0) & (trial.words >= FEWEST_WORDS)])[:, :-1].max(axis=1)
-        for found, trial in zip(ratios, trials, strict=True)
-    ]
-    odds, measurable = log_odds(np.concatenate(best)), np.maximum(RATES, MEASURABLE_RATE)
+    """(SIZES, AMOUNTS, RATES) the log odds that strangers reach.
+
+    The rates come from all trials. Each size and amount shifts them by what its own trials show.
+    """
+    best = np.concatenate([probabilities(found)[:, :-1].max(axis=1) for found in ratios])
+    words = np.concatenate([trial.words for trial in trials])
+    strangers = np.concatenate([trial.truth < 0 for trial in trials]) & (words >= FEWEST_WORDS)
+    odds, measurable = log_odds(best[strangers]), np.maximum(RATES, MEASURABLE_RATE)
     reached = np.quantile(odds, 1 - measurable) if len(odds) else -np.log(measurable)
-    return np.asarray(reached + np.log(measurable / RATES), np.float32)
+    by_size = nearness(_sizes(trials)[strangers], SIZES)
+    by_amount = nearness(words[strangers], AMOUNTS)
+    shifts = np.zeros((len(SIZES), len(AMOUNTS), 1))
+    for size, amount in np.ndindex(shifts.shape[:2]):
+        weights, share = by_size[:, size] * by_amount[:, amount], 1 - DEFAULT_FALSE_NAMING_RATE
+        if count := weights.sum():
+            own = np.quantile(odds, share, weights=weights, method="inverted_cdf")
+            shifts[size, amount] = (
+                (own - np.quantile(odds, share)) * count / (count + FEW_STRANGERS)
+            )
+    return np.asarray(shifts + reached + np.log(measurable / RATES), np.float32)
 
 
 def comparisons(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:

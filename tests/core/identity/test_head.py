@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from core.identity import head as module
 from core.identity.head import Head, fit_head, head_of
 from core.identity.space import Space, unit
+from core.identity.styles import styles_in
 from core.windows import Windows
 
 SIZE = 16
@@ -21,13 +24,14 @@ def fitted(writers, previous=None, loaded=None):
     def load(row):
         if loaded is not None:
             loaded.append(writers[row])
-        return writing(writers[row])
+        return [writing(writers[row])] + [writing(writers[row] + 100)] * (writers[row] % 4 == 0)
 
     return fit_head(SPACE, np.array(writers, np.uint64), load, previous=previous)
 
 
 def best(head, writer):
-    return head.scores(SPACE.summarise(writing(writer, 10, seed=1)).means).argmax()
+    row = head.scores(SPACE.summarise(writing(writer, 10, seed=1)).means).argmax()
+    return np.repeat(np.arange(len(head.keys)), head.counts)[row]
 
 
 @pytest.fixture
@@ -38,19 +42,19 @@ def few_founders(monkeypatch):
 
 def test_fine_tuning_lowers_the_loss():
     reports = []
-    head_of(SPACE, [writing(n) for n in range(8)], reports.append)
+    head_of(SPACE, [[writing(n)] for n in range(8)], reports.append)
     losses = [report.loss for report in reports if report.loss is not None]
     assert losses[-1] < 0.8 * losses[0]
 
 
 def test_one_writer_is_enough():
-    head = head_of(SPACE, [writing(0)])
+    head = head_of(SPACE, [[writing(0)]])
     own, other = (head.scores(SPACE.summarise(writing(n, seed=1)).means)[0, 0] for n in (0, 1))
     assert own > 0.8 > other
 
 
 def test_much_writing_does_not_swamp_little():
-    head = head_of(SPACE, [writing(0, 2000), *(writing(n, 12) for n in range(1, 6))])
+    head = head_of(SPACE, [[writing(0, 2000)], *([writing(n, 12)] for n in range(1, 6))])
     assert [best(head, n) for n in range(6)] == list(range(6))
 
 
@@ -70,11 +74,21 @@ def test_the_head_does_not_depend_on_how_it_was_reached(few_founders, before):
 def test_one_more_writer_reads_only_their_neighbours(few_founders):
     loaded = []
     fitted(list(range(41)), fitted(list(range(40))), loaded)
-    assert len(loaded) == 4
+    assert 40 in loaded
+    assert len(loaded) <= 1 + 2 * module.NEIGHBOURS  # this writer has two styles
 
 
 def test_a_writer_whose_samples_are_all_unreadable_harms_nobody():
-    head = head_of(SPACE, [Windows.none(SIZE), writing(1), writing(2)])
+    head = head_of(SPACE, [[Windows.none(SIZE)], [writing(1)], [writing(2)]])
     assert np.isfinite(head.rows).all()
     assert [best(head, 1), best(head, 2)] == [1, 2]
     np.testing.assert_allclose(head.rows[1:], unit(head.rows[1:]), atol=1e-6)
+
+
+def test_unlike_writing_is_kept_as_separate_styles():
+    first, second = writing(0), writing(1)
+    opposite = replace(first, embeddings=-writing(0, seed=1).embeddings)
+    styles = styles_in(SPACE, Windows.join([first, opposite]))
+    np.testing.assert_array_equal(styles[0].embeddings, first.embeddings)
+    assert len(styles) == 2
+    assert len(styles_in(SPACE, Windows.join([second, writing(1, seed=1)]))) == 1

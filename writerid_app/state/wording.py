@@ -24,9 +24,9 @@ def announce(verdict: Verdict, *, growing: bool) -> Announcement:
     if verdict.writer is not None:
         detail = f"Identified from about {counted(max(round(verdict.words), 1), 'word')}."
         return Announcement(verdict.writer, detail, "accent")
+    if verdict.words and not verdict.candidates:  # nobody to compare with: more will not help
+        return Announcement("Cannot tell", verdict.reason)
     if verdict.decision == "unknown":
-        if not verdict.candidates:  # the writer may well be enrolled, in the other medium
-            return Announcement("Cannot tell", verdict.reason)
         detail = verdict.reason or "This hand matches nobody in the gallery."
         return Announcement("Not enrolled", detail, "stranger")
     return Announcement("Keep writing" if growing else "Cannot tell", verdict.reason)

@@ -103,9 +103,8 @@ class Calibration:
         ratios = log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
         if len(head) == len(head.keys):
             return ratios
-        # Beforehand, each of a writer's styles is as likely as another.
-        shares = np.log(head.counts, dtype=np.float32)
-        return np.asarray(np.logaddexp.reduceat(ratios, head.firsts, axis=1) - shares)
+        # Calibration's strangers share the query's script, so a second style costs nothing.
+        return np.asarray(np.maximum.reduceat(ratios, head.firsts, axis=1))
 
     def to_arrays(self, medium: Medium) -> dict[str, NDArray[Any]]:
         arrays = vars(self.space) | vars(self.trust)

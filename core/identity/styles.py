@@ -13,7 +13,8 @@ MOST_STYLES = 4
 
 def styles_in(space: Space, windows: Windows) -> list[Windows]:
     """A writer's windows in groups that are unlike each other. Usually there is one."""
-    found, waiting = [], [windows]
+    found: list[Windows] = []
+    waiting = [windows]
     while waiting:
         style = waiting.pop(0)
         halves = _halves(space, style) if len(found) + len(waiting) + 2 <= MOST_STYLES else []

@@ -75,8 +75,7 @@ def enroll(
             engine.warm_up(listener)
     for added in enrolled:
         _report(added, engine.advice(added.writer.name), as_json=as_json)
-    for notice in engine.take_notices():
-        output.message(notice)
+    output.messages(engine.take_notices())
     batch.finish()
 
 

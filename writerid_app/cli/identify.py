@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from core.engine import NO_WRITING, Engine
-from core.errors import SampleError
-from core.formats import Hints, read_sample
+from core.analysis.batch import identify_file
+from core.engine import Engine
+from core.formats import Hints
 from core.identity.verdict import Verdict
 from core.options import Options
 from core.wording import percent
@@ -30,13 +30,10 @@ def identify(
     engine, batch = Engine(gallery, options), Batch(as_json=as_json)
     for path in batch.paths(files):
         with batch.file(path), output.progress_bar() as listener:
-            verdict = engine.identify(read_sample(path, hints), listener)
-            if not verdict.words:
-                raise SampleError(NO_WRITING)
+            verdict = identify_file(engine, path, hints, listener)
             row = {"file": str(path), **row_of(verdict)}
             output.result(row, f"{path}: {sentence_of(verdict)}", as_json=as_json)
-        for notice in engine.take_notices():
-            output.message(notice)
+        output.messages(engine.take_notices())
     if not engine.snapshot().writers:
         output.message(f"Nobody is enrolled in {gallery}.")
     batch.finish()

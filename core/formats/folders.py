@@ -79,6 +79,6 @@ def _is_sample(path: Path) -> bool:
     name = reader_for(head, suffix)
     if name != "table":
         return name is not None
-    from core.formats.table_layout import resembles_points  # most runs never meet a table
+    from core.formats.readers.table.layout import resembles_points  # few runs meet a table
 
     return resembles_points(as_text(head)) or (not head and suffix in (".csv", ".tsv"))

@@ -42,7 +42,7 @@ def _read(path: Path, hints: Hints) -> Sample:
         raise SampleError("The file is not ink, an image or a PDF in a format that can be read.")
     if name == "heic":
         raise SampleError("HEIC photos cannot be read. Save it as JPEG or PNG.")
-    reader = import_module(f"core.formats.{name}")
+    reader = import_module(f"core.formats.readers.{name}")
     sample: Sample
     if name in PICTURES:
         limits.check(size / 1e6, limits.PICTURE_MEGABYTES, "MB")

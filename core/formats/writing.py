@@ -6,12 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import SampleError
-from core.formats.inkml_context import CHANNEL_NAMES
 from core.formats.points import ANGLES, Floats
 from core.formats.saving import save_private
 from core.ink.ink import Ink
 
-_LABELS = {name: label for label, name in CHANNEL_NAMES.items()}
 _ATTRIBUTES = {
     "time": ' units="ms"',
     "pressure": ' min="0" max="1"',
@@ -47,10 +45,13 @@ def _numbers(columns: list[Floats]) -> list[list[float]]:
 
 
 def _inkml(ink: Ink, columns: dict[str, Floats]) -> str:
+    from core.formats.readers.inkml.context import CHANNEL_NAMES  # loads the XML parser
+
+    labels = {name: label for label, name in CHANNEL_NAMES.items()}
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<ink xmlns="http://www.w3.org/2003/InkML">']
     lines.append("  <context>\n    <traceFormat>")
     for name in columns:
-        label, attributes = escape(_LABELS.get(name, name)), _ATTRIBUTES.get(name, "")
+        label, attributes = escape(labels.get(name, name)), _ATTRIBUTES.get(name, "")
         lines.append(f'      <channel name="{label}" type="double"{attributes}/>')
     lines.append("    </traceFormat>\n  </context>")
     points = [" ".join(map(repr, row)) for row in _numbers(list(columns.values()))]

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 
 from core.errors import SampleError
 from core.formats import limits
-from core.formats.image import Pixels, check_pages, grey_if_colourless
+from core.formats.readers.image import Pixels, check_pages, grey_if_colourless
 from core.scan.scan import Scan
 
 DRAWING_DPI = 300  # for pages that are not scans, such as notes written on a tablet

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from core.errors import SampleError
 from core.formats import limits
-from core.formats.table_names import Column, names_axes, role_of
-from core.formats.table_numbers import is_number
+from core.formats.readers.table.names import Column, names_axes, role_of
+from core.formats.readers.table.numbers import is_number
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\x1a?\Z)")

@@ -1,4 +1,4 @@
-"""A study or gallery as plain files for other tools: samples, manifest, embeddings and scores."""
+"""What an export may hold and where it may go, and the making of its folder."""
 
 import random
 import tempfile
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from core.analysis import export_tables
-from core.analysis.export_samples import SampleFolder
-from core.analysis.export_tables import Exported
+from core.analysis.export import tables
+from core.analysis.export.samples import SampleFolder
+from core.analysis.export.tables import Exported
 from core.analysis.inputs import sha256_of
 from core.analysis.study import sessions_of
 from core.engine import Engine
@@ -46,11 +46,11 @@ def export(engine: Engine, plan: ExportPlan, listener: Listener = ignore) -> tup
             (draft := Path(scratch) / "export").mkdir(mode=0o700)
             rows = list(_samples(roster, labels, draft, plan, notes, listener))
             _write_manifest(draft, rows)
-            export_tables.write_embeddings(draft, engine.panel, rows)
+            tables.write_embeddings(draft, engine.panel, rows)
             if plan.scores:
-                export_tables.write_scores(draft, engine.panel, rows, listener)
+                tables.write_scores(draft, engine.panel, rows, listener)
             if plan.enrol_session is not None:
-                export_tables.write_trials(draft, engine.panel, rows, plan.enrol_session, listener)
+                tables.write_trials(draft, engine.panel, rows, plan.enrol_session, listener)
             if plan.key:
                 write_table(plan.key, ["code", "name"], [(c, w.name) for c, w in labels.items()])
             if target.exists():

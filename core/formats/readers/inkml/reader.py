@@ -9,10 +9,10 @@ from core.errors import SampleError
 from core.formats import limits
 from core.formats.clock import milliseconds
 from core.formats.hints import Hints
-from core.formats.inkml_context import Context, Contexts
-from core.formats.inkml_values import decode_trace
 from core.formats.markup import parse_xml
 from core.formats.points import Flags, Floats, assemble, concatenate, number, unit_pressure
+from core.formats.readers.inkml.context import Context, Contexts
+from core.formats.readers.inkml.values import decode_trace
 from core.ink.ink import Ink
 
 

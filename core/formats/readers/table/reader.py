@@ -10,11 +10,11 @@ from core.formats.clock import MILLISECONDS, milliseconds
 from core.formats.direction import upright
 from core.formats.hints import AmbiguityError, DecimalMark, Hints, TimeUnit, YAxis
 from core.formats.points import ANGLES, Flags, Floats, assemble, quoted, unit_pressure
-from core.formats.table_layout import Cells, Layout, find_layout, read_cells
-from core.formats.table_names import Column, columns_of, role_of, unit_in
-from core.formats.table_numbers import decimal_mark, parse_clock, parse_column
-from core.formats.table_recordings import name_columns, unnamed
-from core.formats.table_strokes import FLAGS, flag_values, pen_state
+from core.formats.readers.table.layout import Cells, Layout, find_layout, read_cells
+from core.formats.readers.table.names import Column, columns_of, role_of, unit_in
+from core.formats.readers.table.numbers import decimal_mark, parse_clock, parse_column
+from core.formats.readers.table.recordings import name_columns, unnamed
+from core.formats.readers.table.strokes import FLAGS, flag_values, pen_state
 from core.ink.ink import Ink
 
 _STATED_DIRECTION: dict[str, YAxis] = {

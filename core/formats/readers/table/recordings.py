@@ -6,7 +6,7 @@ import numpy as np
 
 from core.formats.hints import AmbiguityError, YAxis
 from core.formats.points import Floats
-from core.formats.table_strokes import opens_strokes
+from core.formats.readers.table.strokes import opens_strokes
 
 SVC = ("x", "y", "time", "touching", "azimuth", "altitude", "pressure")
 BIT = ("time", "touching", "azimuth", "altitude", "x", "y", "pressure")

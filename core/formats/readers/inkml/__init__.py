@@ -1,0 +1,5 @@
+"""W3C InkML."""
+
+from core.formats.readers.inkml.reader import read
+
+__all__ = ["read"]

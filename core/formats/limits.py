@@ -1,4 +1,4 @@
-"""How much one file may hold. Each limit is checked before the memory is spent."""
+"""How much one file may hold. Sizes are checked before the memory is spent."""
 
 from core.errors import SampleError
 
@@ -18,6 +18,9 @@ PICTURE_MEGABYTES = 1000
 PAGES = 100
 PAGE_MEGAPIXELS = 150  # A4 at 1200 dpi
 FILE_MEGAPIXELS = 400
+PDF_SECONDS = 10.0  # to open the pages, and again to draw them
+PDF_SECONDS_A_MEGAPIXEL = 0.5  # more, to draw them
+PDF_MEMORY_MEGABYTES = 2000
 LARGEST_VALUE = 1e20  # above nanoseconds since 1970, and safe to square
 
 

@@ -24,9 +24,7 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, s
 def read(path: Path) -> Scan:
     try:
         with (
-            warnings.catch_warnings(
-                action="ignore"
-            ),  # of odd metadata, and Pillow's own size limit
+            warnings.catch_warnings(action="ignore"),  # of odd metadata, and Pillow's size limit
             path.open("rb") as file,
             Image.open(file, formats=_FORMATS) as image,
         ):

@@ -1,6 +1,8 @@
 import contextlib
 import gzip
 import struct
+import sys
+import time
 import zipfile
 import zlib
 
@@ -9,6 +11,7 @@ import pytest
 
 from core.errors import SampleError
 from core.formats import limits
+from tests.core.formats import pdfs
 from tests.core.formats.examples import FILES, XOURNAL, zipped
 
 DAMAGE = [b"nan", b"-", b"1e999", b'"', b",", b"\n", b"\0", b"\xff\xff", b"<", b" ", b".", b"'"]
@@ -52,3 +55,22 @@ def test_damage_gives_sound_ink_or_a_sample_error(read, name):
             ink = read(name, bytes(content), y_axis="down")
             assert np.isfinite(ink.xy).all()
             assert ink.stroke_count == len(ink.strokes()) > 0
+
+
+@pytest.mark.parametrize("content", [pdfs.fills(10**5), pdfs.nested(9)], ids=["drawing", "opening"])
+def test_a_small_pdf_cannot_hold_the_reader(read, monkeypatch, content):
+    monkeypatch.setattr(limits, "PDF_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "PDF_SECONDS_A_MEGAPIXEL", 0.01)
+    start = time.monotonic()
+    with pytest.raises(SampleError, match=r"limit of 0\.5 s"):
+        read("a.pdf", content)
+    assert time.monotonic() - start < 6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
+def test_a_small_pdf_cannot_eat_the_memory(read, monkeypatch):
+    monkeypatch.setattr(limits, "PDF_SECONDS", 600)
+    monkeypatch.setattr(limits, "PDF_MEMORY_MEGABYTES", 400)
+    assert read("a.pdf", pdfs.strokes(1000)).pages[0].min() < 128
+    with pytest.raises(SampleError, match="400 MB of memory"):
+        read("a.pdf", pdfs.strokes(2 * 10**6))

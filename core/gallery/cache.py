@@ -2,7 +2,8 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from core.gallery.disk import delete_folder, make_folder, write_whole
+from core.gallery.entries import WriterEntry
+from core.gallery.lineage import Arrays, surviving
+
 _CHECKSUM = "__crc32__"
 
 
@@ -18,7 +23,7 @@ def file_name(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:24] + ".safetensors"
 
 
-def encode(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+def encode(arrays: Arrays) -> bytes:
     packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     return save({**packed, _CHECKSUM: np.array(_checksum(packed), np.int64)})
 
@@ -31,7 +36,25 @@ def read(path: Path) -> dict[str, NDArray[Any]] | None:
         return None
 
 
-def _checksum(arrays: Mapping[str, NDArray[Any]]) -> int:
+def write(path: Path, content: bytes) -> None:
+    """Needs the lock."""
+    for folder in (path.parent.parent, path.parent):
+        make_folder(folder)
+    write_whole(path, content, draft=path.with_name("draft"), durable=False)
+
+
+def keep_only(writers: Iterable[WriterEntry], folder: Path) -> None:
+    """Empty `folder` of all that is not known to come from these writers alone. Needs the lock."""
+    keys = [w.writing_key(medium) for w in writers for medium in {s.medium for s in w.samples}]
+    kept = {path: surviving(read(path) or {}, keys) for path in folder.glob("*.safetensors")}
+    delete_folder(folder)
+    with suppress(OSError):  # a full disk must not stand in the way of a removal
+        for path, arrays in kept.items():
+            if arrays:
+                write(path, encode(arrays))
+
+
+def _checksum(arrays: Arrays) -> int:
     checksum = 0
     for name, array in sorted(arrays.items()):
         checksum = zlib.crc32(f"{name}{array.dtype.str}{array.shape}".encode(), checksum)

@@ -118,8 +118,7 @@ class Change:
         layout, removal = self.layout, bool(self._retired.samples)
         after = self.before.followed_by(self.rows, removal=removal)
         if removal:  # first, so that no moment has the writer gone and their influence left
-            for folder in map(layout.caches, [None, *self._retired.samples]):
-                delete_folder(folder)
+            self._forget(after)
         if not layout.index.exists():  # or the first change, cut short, would look like its loss
             self.write_index(self.before)
         plan = json.dumps([vars(self._created), vars(self._retired)]).encode()
@@ -137,6 +136,15 @@ class Change:
     def write_index(self, index: Index) -> None:
         self._write(self.layout.index, index.content())
         sync_folder(self.layout.folder)
+
+    def _forget(self, after: Index) -> None:
+        """Delete what was computed from the retired samples."""
+        for folder in map(self.layout.caches, self._retired.samples):
+            delete_folder(folder)
+        if (shared := self.layout.caches(None)).exists():
+            from core.gallery.cache import keep_only
+
+            keep_only(after.snapshot.writers, shared)
 
     def _stage_sample(
         self, writer: WriterEntry, sample: Sample, digest: str, provenance: Provenance

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,14 @@ class WriterEntry:
     id: str  # generated; survives renaming
     name: str
     samples: tuple[SampleEntry, ...]  # oldest first
+
+    def samples_in(self, medium: Medium) -> list[SampleEntry]:
+        return [entry for entry in self.samples if entry.medium == medium]
+
+    def writing_key(self, medium: Medium) -> int:
+        """64 bits that stand for all their writing in `medium`, and change when it does."""
+        digests = " ".join(entry.digest for entry in self.samples_in(medium))
+        return int.from_bytes(hashlib.blake2b(digests.encode(), digest_size=8).digest())
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from core.errors import GalleryError
 from core.gallery.change import Added
-from core.gallery.disk import Layout, explained, locked, make_folder, new_id, write_whole
+from core.gallery.disk import Layout, explained, locked, new_id
 from core.gallery.entries import Provenance, Snapshot, WriterEntry
 from core.gallery.index import Index, era_of
 from core.gallery.names import clean_name, normal_form
@@ -136,7 +136,8 @@ class Gallery:
     ) -> None:
         """Keeps nothing if the write fails, or if anything was removed since `revision`.
 
-        A sample's caches go with it. Gallery-wide caches are all deleted by any removal.
+        A sample's caches go with it. Any removal deletes the gallery-wide caches, but for what
+        `lineage.traced` shows to owe nothing to the removed writing.
         """
         from core.gallery import cache
 
@@ -148,11 +149,7 @@ class Gallery:
             if index is None or era_of(index.revision) != era_of(revision):
                 return
             if sample_id is None or sample_id in index.by_sample:
-                folder = layout.caches(sample_id)
-                make_folder(layout.cache)
-                make_folder(folder)
-                path = folder / cache.file_name(key)
-                write_whole(path, content, draft=folder / "draft", durable=False)
+                cache.write(layout.caches(sample_id) / cache.file_name(key), content)
 
 
 def _writer(index: Index, name: str) -> WriterEntry:

@@ -16,12 +16,11 @@ def similar_stretches(
     roster: Roster, writer: str, runner: RunnerName, medium: Medium, embedding: Floats, count: int
 ) -> list[Match]:
     query, found = unit(embedding), []
-    for entry in roster.gallery.writer(writer).samples:
-        if entry.medium == medium:
-            windows = roster.sample_windows(entry, runner)
-            cosines = unit(windows.embeddings) @ query
-            rows = thinned(windows, np.argsort(-cosines), count)
-            found += [(float(cosines[row]), entry.id, windows[row : row + 1]) for row in rows]
+    for entry in roster.gallery.writer(writer).samples_in(medium):
+        windows = roster.sample_windows(entry, runner)
+        cosines = unit(windows.embeddings) @ query
+        rows = thinned(windows, np.argsort(-cosines), count)
+        found += [(float(cosines[row]), entry.id, windows[row : row + 1]) for row in rows]
     found = sorted(found, key=lambda match: -match[0])[:count]
     samples = {key: roster.gallery.read(key) for key in {key for _, key, _ in found}}
     return [Match(key, samples[key], window, cosine) for cosine, key, window in found]

@@ -5,8 +5,9 @@ import numpy as np
 from core.errors import GalleryError, SampleError
 from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
 from core.gallery.gallery import Gallery
-from core.identity.head import Head, fit_head, key_of
+from core.identity.head import Head, fit_head
 from core.identity.judge import Judge
+from core.identity.kept_head import KeptHead
 from core.identity.panel import Panel
 from core.identity.styles import styles_in
 from core.models.files import fingerprint_of
@@ -22,17 +23,16 @@ class Roster:
         self.gallery, self.panel = gallery, panel
         self.notices: list[str] = []
         self._unusable: set[str] = set()
-        self._heads: dict[tuple[RunnerName, Medium], Head | None] = {}
+        self._heads: dict[tuple[RunnerName, Medium], KeptHead] = {}
         self._judges: dict[Medium, tuple[str, Judge]] = {}
 
     def judge(self, medium: Medium, listener: Listener = ignore) -> Judge:
         """For everyone who has enrolled in `medium`, as the gallery is now."""
         snapshot = self.gallery.snapshot()
         if medium not in self._judges or self._judges[medium][0] != snapshot.revision:
-            writers = [writer for writer in snapshot.writers if _samples(writer, medium)]
-            keys = [
-                key_of(" ".join(s.digest for s in _samples(w, medium)).encode()) for w in writers
-            ]
+            self._notice_repairs(snapshot)
+            writers = [writer for writer in snapshot.writers if writer.samples_in(medium)]
+            keys = [writer.writing_key(medium) for writer in writers]
             heads = {
                 name: self._head(name, medium, snapshot, writers, keys, listener)
                 for name in self.panel.names(medium)
@@ -49,7 +49,7 @@ class Roster:
                 self.sample_windows(entry, name)
 
     def writer_windows(self, writer: WriterEntry, name: RunnerName, medium: Medium) -> Windows:
-        found = [self.sample_windows(entry, name) for entry in _samples(writer, medium)]
+        found = [self.sample_windows(entry, name) for entry in writer.samples_in(medium)]
         return Windows.join([self.panel.nothing(name, medium), *found])
 
     def sample_windows(self, entry: SampleEntry, name: RunnerName) -> Windows:
@@ -81,23 +81,29 @@ class Roster:
     ) -> Head:
         space = self.panel.calibration(name, medium).space
         model = self.panel.runner(name).model.fingerprint
-        key = f"head {METHOD} {medium} {model} {fingerprint_of({'centre': space.centre})}"
+        key = f"kept head {METHOD} {medium} {model} {fingerprint_of({'centre': space.centre})}"
 
         def load(row: int) -> list[Windows]:
             return styles_in(space, self.writer_windows(writers[row], name, medium))
 
-        head = self._heads.get((name, medium))
-        if head is None and (arrays := self.gallery.read_cache(key)):
-            head = Head.from_arrays(arrays)
-        if head is None or head.keys.tolist() != keys:
+        kept = self._heads.get((name, medium))
+        if kept is None and (arrays := self.gallery.read_cache(key)):
+            kept = KeptHead.from_arrays(arrays)
+        if kept is None or kept.head.keys.tolist() != keys:
+            previous = kept.head if kept else None
             head = fit_head(
-                space, np.array(keys, np.uint64), load, previous=head, listener=listener
+                space, np.array(keys, np.uint64), load, previous=previous, listener=listener
             )
+            kept = KeptHead.of(head, kept)
             if not self._unusable:  # or a restored file would go on being left out
-                self.gallery.write_cache(key, head.to_arrays(), revision=snapshot.revision)
-        self._heads[name, medium] = head
-        return head
+                self.gallery.write_cache(key, kept.to_arrays(), revision=snapshot.revision)
+        self._heads[name, medium] = kept
+        return kept.head
 
-
-def _samples(writer: WriterEntry, medium: Medium) -> list[SampleEntry]:
-    return [entry for entry in writer.samples if entry.medium == medium]
+    def _notice_repairs(self, snapshot: Snapshot) -> None:
+        """A damaged sample that is enrolled again keeps its digest, so no key changes."""
+        if self._unusable:
+            listed = {entry.id for writer in snapshot.writers for entry in writer.samples}
+            if not self._unusable <= listed:
+                self._unusable &= listed
+                self._heads.clear()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -158,3 +160,18 @@ def test_thousands_separators(read):
 def test_a_bad_row_is_named(read, row, cause):
     with pytest.raises(SampleError, match=cause):
         read("a.csv", f"x,y,pen\n1,2,1\n{row}\n3,4,1\n", y_axis="down")
+
+
+def test_a_flag_that_never_changes_does_not_join_the_strokes(read, written, assert_same):
+    ink = written[written.down]
+    ink = replace(ink, time_ms=ink.time_ms + 200 * np.cumsum(ink.start))
+    with pytest.raises(AmbiguityError, match="--lifts"):
+        read("a.csv", plain(ink))
+    assert_same(read("a.csv", plain(ink), lifts="pauses"), ink)
+    pressed = table("x,y,pen,pressure", *written.xy.T, [1] * len(written), 700 * written.down)
+    assert_same(read("a.csv", pressed), written, timed=False)
+
+
+def test_one_stroke_with_a_rest_in_it_is_not_asked_about(read):
+    rows = "0,0,0,1\n1,1,10,1\n2,2,20,1\n3,3,300,1\n4,4,310,1\n"
+    assert read("a.csv", "x,y_down,time_ms,pen\n" + rows).stroke_count == 1

@@ -54,7 +54,10 @@ def pen_state(
         for role in flags:
             touching, marked = _from_flag(columns[role], role, pressed, hints)
             down, breaks = down & touching, breaks | marked
-        return down, breaks
+        marks_strokes = stroke is not None or "first" in flags or "last" in flags
+        if marks_strokes or breaks[1:].any() or not down.all():
+            return down, breaks
+        # The flag never changes, as when the rows of hover were filtered out.
     if stroke is not None:
         down = stroke >= 0
         if (zero := stroke[breaks] == 0).sum() > 1 and (zero[1:] != zero[:-1]).all():
@@ -122,7 +125,8 @@ def _unmarked_lifts(columns: Mapping[str, Floats], after_empty: Flags, hints: Hi
     usual = np.percentile(steps[~after_empty], 90)
     if not after_empty.any() or np.median(steps[after_empty]) <= usual:
         after_empty = np.zeros(len(steps), bool)  # the pen does not jump there
-    if not ((pauses | (steps > 4 * usual)) & ~after_empty).any():
+    flagged = any(role in columns for role in FLAGS)  # as touching, so a pause is only a rest
+    if not (((pauses & (not flagged)) | (steps > 4 * usual)) & ~after_empty).any():
         return after_empty
     raise AmbiguityError(
         "The pen jumps, but no column says where it lifts. Add a pen, stroke or pressure column, "

@@ -2,11 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
 from core.formats.saving import save_private
+
+_FORMULA = "[=+\\-@＝＋－＠]"
+# Spreadsheets in many countries split a line at semicolons or tabs, and so start cells inside ours.
+_AFTER_SEPARATOR = re.compile(rf'(?<=[;\t\r\n])(?="*{_FORMULA})')
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -19,5 +24,8 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def _guarded(cell: object) -> object:
-    formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    return f"'{cell}" if formula else cell
+    if not isinstance(cell, str):
+        return cell
+    guard = "'" if re.match(rf"\s*{_FORMULA}", cell) else ""
+    start = len(cell) - len(cell.lstrip())
+    return guard + cell[:start] + _AFTER_SEPARATOR.sub("'", cell[start:])

@@ -55,6 +55,14 @@ def test_text_stays_text_and_numbers_stay_numbers(tmp_path):
         assert list(csv.reader(file)) == [["'@name", "n"], ["'=1+1", "-1"], ["'\t-é,\n", "0.5"]]
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_text_stays_text_where_another_separator_is_assumed(tmp_path, separator):
+    write_table(tmp_path / "a.csv", ["n", "name"], [[1, f"a{separator}=1+1{separator}b; -c"]])
+    with (tmp_path / "a.csv").open(newline="") as file:
+        assert list(csv.reader(file, delimiter=separator))[1][1] == "'=1+1"
+    assert "b; -c" in (tmp_path / "a.csv").read_text()
+
+
 @pytest.mark.parametrize(
     ("text", "name"),
     [

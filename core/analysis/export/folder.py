@@ -17,6 +17,7 @@ from core.formats.spreadsheet import write_table
 from core.gallery.entries import Provenance, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.roster import Roster
+from core.ink.ink import Ink
 from core.progress import Listener, Progress, ignore
 from core.reading.reading import Reading
 from core.wording import counted
@@ -110,6 +111,8 @@ def _samples(
         except GalleryError as error:
             notes.append(f"A sample of {writers[label].name} is left out. {error}")
             continue
+        if plan.replace_names and isinstance(sample, Ink) and sample.time_ms is not None:
+            sample = replace(sample, time_ms=sample.time_ms - sample.time_ms[0])  # may be a clock
         found = {n: roster.sample_windows(entry, n) for n in roster.panel.names(entry.medium)}
         reading = Reading(entry.medium, {name: w for name, w in found.items() if len(w)})
         yield Exported(folder.write(sample, source.session, label), label, source, reading)

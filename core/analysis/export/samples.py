@@ -37,7 +37,9 @@ class SampleFolder:
             first, *others = map(Image.fromarray, _as_read(sample))
             path, content = path.with_suffix(".tiff" if others else ".png"), BytesIO()
             if others:
-                first.save(content, "TIFF", append_images=others, compression="tiff_lzw")
+                first.save(
+                    content, "TIFF", save_all=True, append_images=others, compression="tiff_lzw"
+                )
             else:
                 first.save(content, "PNG")
             save_private(path, content.getvalue())

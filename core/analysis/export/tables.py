@@ -41,7 +41,7 @@ def write_embeddings(folder: Path, panel: Panel, rows: Sequence[Exported]) -> No
         means[list(units)] = [each.mean(axis=0) for each in units.values()]
         arrays[f"{name}_model"] = np.array(panel.runner(name).model.fingerprint)
     content = BytesIO()
-    np.savez(content, allow_pickle=False, **arrays)
+    np.savez(content, **arrays)
     save_private(folder / "embeddings.npz", content.getvalue())
 
 

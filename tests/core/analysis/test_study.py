@@ -11,7 +11,7 @@ from core.analysis.study import Sitting, read_prompts, sessions_of
 from core.errors import CancelledError, WriterIdError
 from core.formats import find_writers, read_sample
 from core.gallery.entries import Provenance
-from core.scan.scan import Box
+from core.scan.scan import Box, Scan
 from tests.pages import lines
 from tests.writerid_app.engine_jobs import scanned
 
@@ -82,6 +82,22 @@ def test_replaced_names_appear_only_in_the_key(stocked_engine, plan, tmp_path):
     code = next(row["code"] for row in table(key) if row["name"].endswith(PEOPLE[1]))
     theirs = read_sample(plan.target / "samples" / "day 8" / code / "001.inkml")
     assert np.array_equal(theirs.xy, lines(1).xy)
+
+
+def test_replaced_names_take_the_hour_out_of_the_ink_too(stocked_engine, tmp_path):
+    elapsed = 8.0 * np.arange(len(lines(0)))
+    ink = replace(lines(0), time_ms=1.7e12 + elapsed)
+    Sitting.begin(tmp_path / "study", "P1", "one").save([(ink, Provenance())])
+    export(stocked_engine, ExportPlan(tmp_path / "study", tmp_path / "out", replace_names=True))
+    (path,) = (tmp_path / "out").rglob("*.inkml")
+    assert np.array_equal(read_sample(path).time_ms, elapsed)
+
+
+def test_every_page_of_a_scan_is_exported(stocked_engine, tmp_path):
+    pages = scanned(lines(0)).pages + scanned(lines(0, 6)).pages
+    Sitting.begin(tmp_path / "study", "P1", "one").save([(Scan(pages), Provenance())])
+    export(stocked_engine, ExportPlan(tmp_path / "study", tmp_path / "out"))
+    np.testing.assert_equal(read_sample(tmp_path / "out/samples/one/P1/001.tiff").pages, pages)
 
 
 def test_what_was_masked_does_not_leave(stocked_engine, tmp_path):

@@ -80,6 +80,17 @@ class Engine:
             self.roster.judge(medium_of(sample), listener), self.panel.read(sample)
         )
 
+    def allowing_for_media(self, verdict: Verdict, judge: Judge, medium: Medium) -> Verdict:
+        """Somebody whom `judge` does not know may have enrolled only in the other medium."""
+        if verdict.decision != "unknown" or len(self.snapshot().writers) <= len(judge.writers):
+            return verdict
+        this, other = MEDIA[medium]
+        if judge.writers:
+            reason = f"This is unlike everyone who enrolled with {this}. Some have only {other}."
+        else:
+            reason = f"Everyone here enrolled with {other}, which cannot be compared with {this}."
+        return replace(verdict, decision="undecided", reason=reason)
+
     def examine(
         self,
         sample: Sample,
@@ -180,14 +191,6 @@ class Engine:
         return readings
 
     def _verdict(self, judge: Judge, reading: Reading) -> Verdict:
-        verdict = verdict_on(self.panel, judge, reading)
-        others = len(self.snapshot().writers) - len(judge.writers)
-        if others <= 0 or verdict.decision != "unknown":
-            return verdict
-        # The writer may be one of those who enrolled only in the other medium.
-        this, other = MEDIA[reading.medium]
-        if judge.writers:
-            reason = f"This is unlike everyone who enrolled with {this}. Some have only {other}."
-        else:
-            reason = f"Everyone here enrolled with {other}, which cannot be compared with {this}."
-        return replace(verdict, decision="undecided", reason=reason)
+        return self.allowing_for_media(
+            verdict_on(self.panel, judge, reading), judge, reading.medium
+        )

@@ -47,8 +47,12 @@ class Hand:
 
 
 def who_wrote_what(engine: Engine, sample: Sample, listener: Listener = ignore) -> list[Hand]:
-    judge = engine.roster.judge(medium_of(sample), listener)
-    return hands_in(engine.panel, judge, sample, handwriting(engine, sample))
+    medium = medium_of(sample)
+    judge = engine.roster.judge(medium, listener)
+    return [
+        replace(hand, verdict=engine.allowing_for_media(hand.verdict, judge, medium))
+        for hand in hands_in(engine.panel, judge, sample, handwriting(engine, sample))
+    ]
 
 
 def hands_in(panel: Panel, judge: Judge, sample: Sample, reading: Reading) -> list[Hand]:

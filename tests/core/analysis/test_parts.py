@@ -5,6 +5,7 @@ from core.analysis.group import MOST_SAMPLES, groups_of
 from core.analysis.parts import who_wrote_what
 from core.engine import Engine
 from core.errors import SampleError
+from core.gallery.entries import Provenance
 from tests.pages import NAMES, lines, mixed
 from tests.writerid_app.engine_jobs import scanned
 
@@ -55,6 +56,17 @@ def test_hands_are_found_with_nobody_enrolled(stocked_engine, tmp_path):
     engine.roster.panel = engine.panel = stocked_engine.panel
     hands = who_wrote_what(engine, mixed(1, 2, count=3).sample)
     assert [hand.title for hand in hands] == ["Hand 1", "Hand 2"]
+
+
+def test_a_hand_enrolled_only_in_the_other_medium_is_not_called_a_stranger(
+    stocked_engine, tmp_path
+):
+    engine = Engine(tmp_path)
+    engine.roster.panel = engine.panel = stocked_engine.panel
+    engine.gallery.add("Ink only", [(lines(0, 0, 4), Provenance())])
+    (hand,) = who_wrote_what(engine, scanned(lines(0)))
+    assert hand.verdict.decision == "undecided"
+    assert "enrolled with pen ink" in hand.verdict.reason
 
 
 def test_groups_follow_the_hand_and_keep_the_media_apart(stocked_engine):

@@ -8,17 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import GalleryError
+from core.formats.saving import replacing
 from core.gallery.change import Added, Change
 from core.gallery.container import MOST_BYTES
 from core.gallery.digest import digest_of
-from core.gallery.disk import (
-    FORMAT_VERSION,
-    checked_id,
-    explained,
-    new_id,
-    private_file,
-    refuse_newer,
-)
+from core.gallery.disk import FORMAT_VERSION, checked_id, explained, refuse_newer
 from core.gallery.entries import Provenance, SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from core.gallery.index import describe_sample, sample_entry
@@ -26,7 +20,6 @@ from core.gallery.names import clean_name, unused_name
 from core.gallery.samples import decode
 from core.sample import Sample
 
-SUFFIX = ".writerid"
 _MANIFEST = "writerid-export.json"
 _MOST_MANIFEST_BYTES = 2**28
 
@@ -37,30 +30,27 @@ def export_gallery(gallery: Gallery, path: Path, names: Sequence[str] | None = N
     if not writers:
         raise GalleryError("There is nobody to export.")
     listed, left_out = [], []
-    draft = path.with_name(f".{new_id()}.draft")
-    with explained(f"Cannot write {path}"):
-        try:
-            with private_file(draft) as file, zipfile.ZipFile(file, "w") as archive:
-                for writer in dict.fromkeys(writers):
-                    samples = []
-                    for entry in writer.samples:
-                        source = gallery.layout.sample(entry.id)
-                        try:
-                            gallery.read(entry.id)
-                        except GalleryError as error:
-                            left_out.append(f"A sample of {writer.name} was left out. {error}")
-                        else:
-                            archive.writestr(source.name, source.read_bytes())
-                            samples.append(describe_sample(entry))
-                    if samples:
-                        listed.append({"id": writer.id, "name": writer.name, "samples": samples})
-                if not listed:
-                    raise GalleryError(f"Nothing could be exported. {left_out[0]}")
-                manifest = {"format": FORMAT_VERSION, "writers": listed}
-                archive.writestr(_MANIFEST, json.dumps(manifest))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with (
+        explained(f"Cannot write {path}"),
+        replacing(path) as file,
+        zipfile.ZipFile(file, "w") as archive,
+    ):
+        for writer in dict.fromkeys(writers):
+            samples = []
+            for entry in writer.samples:
+                source = gallery.layout.sample(entry.id)
+                try:
+                    gallery.read(entry.id)
+                except GalleryError as error:
+                    left_out.append(f"A sample of {writer.name} was left out. {error}")
+                else:
+                    archive.writestr(source.name, source.read_bytes())
+                    samples.append(describe_sample(entry))
+            if samples:
+                listed.append({"id": writer.id, "name": writer.name, "samples": samples})
+        if not listed:
+            raise GalleryError(f"Nothing could be exported. {left_out[0]}")
+        archive.writestr(_MANIFEST, json.dumps({"format": FORMAT_VERSION, "writers": listed}))
     return left_out
 
 

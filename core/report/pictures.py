@@ -43,8 +43,7 @@ def whole(sample: Sample, marks: Sequence[Mark], room: Size) -> list[Picture]:
     """The ink, or each page that was read with its regions and masks."""
     if isinstance(sample, Ink):
         return [_ink(sample, marks, room, INK)]
-    read = sorted({box.page for box in sample.regions}) or range(len(sample.pages))
-    return [_page(sample, page, marks, room) for page in read]
+    return [_page(sample, page, marks, room) for page in sample.chosen_pages]
 
 
 def stretch(sample: Sample, window: Windows, colour: str, room: Size) -> Picture:

@@ -67,13 +67,7 @@ def clean_page(scan: Scan, number: int) -> CleanPage:
 
 def _chosen(scan: Scan, number: int) -> tuple[Picture, Picture, tuple[int, int]]:
     """The page cut to its regions, a mask of what may be read, and the cut's left and top."""
-    page = scan.pages[number]
-    wanted = np.full(page.shape[:2], 0 if scan.regions else 255, np.uint8)
-    for boxes, value in ((scan.regions, 255), (scan.masks, 0)):
-        for box in boxes:
-            if box.page == number:
-                top, bottom, left, right = np.maximum((box.top, box.bottom, box.left, box.right), 0)
-                wanted[top:bottom, left:right] = value
+    page, wanted = scan.pages[number], scan.wanted(number)
     x, y, width, height = cv2.boundingRect(wanted)
     if not width:
         raise SampleError("Nothing is left to read: the regions are off the page, or masked out.")

@@ -61,11 +61,9 @@ def find_lines(scan: Scan, *, rows: int = STRIP_HEIGHT) -> list[Line]:
     """The lines in reading order. Raises SampleError, with the reason, if no page has any."""
     lines: list[Line] = []
     refusal = SampleError("The scan has no pages.")
-    chosen = {box.page for box in scan.regions}
-    for number in range(len(scan.pages)):
+    for number in scan.chosen_pages:
         try:
-            if not chosen or number in chosen:
-                lines += _lines_on(clean_page(scan, number), number, rows)
+            lines += _lines_on(clean_page(scan, number), number, rows)
         except SampleError as error:
             refusal = error
     if not lines:

@@ -60,10 +60,7 @@ def _as_read(scan: Scan) -> list[NDArray[np.uint8]]:
     """The pages, with whatever the user left out painted over: it may well be a name."""
     pages = []
     for number, page in enumerate(scan.pages):
-        kept = np.full(page.shape[:2], not scan.regions)
-        for boxes, keep in ((scan.regions, True), (scan.masks, False)):
-            for box in (box for box in boxes if box.page == number):
-                kept[max(box.top, 0) : box.bottom, max(box.left, 0) : box.right] = keep
+        kept = scan.wanted(number) > 0
         if kept.any():
             pages.append(painted := page.copy())
             painted[~kept] = np.median(page[::8, ::8], axis=(0, 1))

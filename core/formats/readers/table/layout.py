@@ -17,6 +17,9 @@ from core.formats.readers.table.numbers import is_number
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\x1a?\Z)")
+# Spreadsheets' errors and colours start with # too.
+_COMMENT = re.compile(r"//|#(?!N|DIV|VAL|[A-Z]+[!?]$|(?:[0-9a-fA-F]{2}){3,4}$)")
+_SUMMARY = re.compile(r"(?i)(total|sum|summe|gesamt|mean|average|min|max|count):?")
 _SURVEYED_LINES = 200
 _BATCH_ROWS = 20_000
 
@@ -107,15 +110,15 @@ def _header_among(rows: list[Row]) -> int | None:
 
 def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
     """Rows of the table's width. Notes under the table and repeats of its header are left out."""
-    gap, note = False, None
+    gap, note, above = False, None, ""
     for line, cells in _rows(text, layout.separator):
         if line < layout.first_line or cells == layout.header:
             continue
         if not cells:
             gap = True
-        elif cells[0].startswith(("#", "//")) and not cells[0].startswith(("#N", "#DIV", "#VAL")):
+        elif _COMMENT.match(cells[0]):
             continue
-        elif _is_note(cells):
+        elif _is_note(cells) or (_SUMMARY.fullmatch(cells[0]) and is_number(above)):
             note = note or line
         elif note:
             raise SampleError(f"Line {note} stands among the points but holds no numbers.")
@@ -123,7 +126,7 @@ def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
             raise SampleError(f"Line {line} has {len(cells)} values, not {layout.width}.")
         else:
             yield line, cells + [""] * (layout.width - len(cells)), gap
-            gap = False
+            gap, above = False, cells[0]
 
 
 def _is_note(cells: list[str]) -> bool:

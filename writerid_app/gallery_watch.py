@@ -9,7 +9,7 @@ from core.errors import WriterIdError
 from core.gallery.entries import WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.link import EngineLink
-from writerid_app.text import searchable
+from writerid_app.widgets.text import searchable
 
 SETTLING_MS = 200  # one change touches the folder several times
 

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QMenu
 from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
 from writerid_app import theme
 from writerid_app.cli.parameters import default_gallery
-from writerid_app.dialogs import choose
 from writerid_app.dialogs.about import show_about
 from writerid_app.settings import recent_galleries, settings
-from writerid_app.text import as_caption
 from writerid_app.tools import TOOLS
 from writerid_app.views.analysis import PANES
-from writerid_app.views.plots import Plot
+from writerid_app.widgets import choose
+from writerid_app.widgets.plots import Plot
+from writerid_app.widgets.text import as_caption
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow

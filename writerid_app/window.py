@@ -15,22 +15,23 @@ from core.sample import Sample
 from writerid_app import theme
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.writers import WriterActions
-from writerid_app.dialogs.pen_check import ScreenWatch
+from writerid_app.capture.mapping import ScreenWatch
 from writerid_app.link import EngineLink
 from writerid_app.menus import Menus
 from writerid_app.session import Session
 from writerid_app.settings import data_folder, settings
-from writerid_app.text import plain_label
 from writerid_app.tools import BATCH, PEN_CHECK
 from writerid_app.views.analysis import AnalysisView
 from writerid_app.views.desk import Desk
-from writerid_app.views.messages import NoticeBar, StatusBar
-from writerid_app.views.parts import button, column, row, yielding
+from writerid_app.views.status import StatusBar
 from writerid_app.views.verdict import VerdictView
 from writerid_app.views.writers import WritersView
+from writerid_app.widgets.notices import NoticeBar
+from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.text import plain_label
 
 if TYPE_CHECKING:
-    from writerid_app.dialogs.enrol import EnrolDialog
+    from writerid_app.enrolment.dialog import EnrolDialog
 
 SCREENS_CHANGED = "The screens have changed, which can stretch what the tablet writes."
 
@@ -69,7 +70,7 @@ class MainWindow(QMainWindow):
     def enrol(
         self, *, name: str = "", samples: Sequence[tuple[Sample, Provenance]] = ()
     ) -> "EnrolDialog":
-        from writerid_app.dialogs.enrol import EnrolDialog
+        from writerid_app.enrolment.dialog import EnrolDialog
 
         dialog = EnrolDialog(self.link, self, name=name, samples=samples)
         dialog.enrolled.connect(self.session.gallery.refresh)

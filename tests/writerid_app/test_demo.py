@@ -11,7 +11,7 @@ from writerid_app import app
 from writerid_app.cli.main import main
 from writerid_app.demo import show
 from writerid_app.demo.cast import ENROLLED, turns
-from writerid_app.dialogs.enrol_draft import Draft
+from writerid_app.enrolment.draft import Draft
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ from core.formats import SUFFIXES, Hints, write_ink
 from core.formats.spreadsheet import write_table
 from core.sample import Sample
 from writerid_app import jobs
-from writerid_app.dialogs import choose
 from writerid_app.dialogs.hint import HintDialog
 from writerid_app.state.table import posterior_table
-from writerid_app.text import tell
+from writerid_app.widgets import choose
+from writerid_app.widgets.boxes import tell
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow

@@ -12,11 +12,12 @@ from core.gallery.change import Added
 from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app import jobs
-from writerid_app.dialogs import choose
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.dialogs.samples import SamplesDialog
 from writerid_app.settings import remember_gallery
-from writerid_app.text import confirm, isolated, tell
+from writerid_app.widgets import choose
+from writerid_app.widgets.boxes import confirm, tell
+from writerid_app.widgets.text import isolated
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow

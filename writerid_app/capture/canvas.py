@@ -13,11 +13,11 @@ from core.ink.ink import Ink
 from core.ink.normalise import letter_height
 from writerid_app.capture.drafts import load_draft, save_draft
 from writerid_app.capture.page import Origin
-from writerid_app.capture.painting import Highlight, View, paint_highlights
 from writerid_app.capture.replay import Replay
 from writerid_app.capture.sheet import Look, Sheet
 from writerid_app.capture.surface import Surface
 from writerid_app.theme import colours
+from writerid_app.widgets.painting import Highlight, View, paint_highlights
 
 FRAME_MS = 12
 DRAFT_MS = 250

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QButtonGroup, QVBoxLayout, QWidget
 
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
-from writerid_app.capture.buttons import pen_button
 from writerid_app.capture.canvas import Canvas
 from writerid_app.capture.prompts import PromptSet, shipped_prompts
-from writerid_app.text import as_caption, plain_label
-from writerid_app.views.parts import row
+from writerid_app.widgets.parts import row
+from writerid_app.widgets.pen_buttons import pen_button
+from writerid_app.widgets.text import as_caption, plain_label
 
 
 class Copybook(QWidget):

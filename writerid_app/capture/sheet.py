@@ -7,14 +7,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from core.ink.ink import Ink
-from writerid_app.capture.painting import (
+from writerid_app.theme import Colours
+from writerid_app.widgets.painting import (
     Highlight,
     View,
     paint_highlights,
     paint_imaginary,
     paint_real,
 )
-from writerid_app.theme import Colours
 
 LONGEST_TAIL = 48  # points of an open stroke that are drawn afresh in every frame
 

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QWidget
 
 from writerid_app.capture.mapping import origin_of
 from writerid_app.capture.page import Origin, Page, Point, Source
-from writerid_app.capture.painting import View
 from writerid_app.capture.pen import PenMachine, Phase
+from writerid_app.widgets.painting import View
 
 _Type = QEvent.Type
 _PHASES: dict[QEvent.Type, Phase] = {

@@ -12,12 +12,12 @@ from core.errors import WriterIdError
 from core.options import Options
 from writerid_app.cli.parameters import engine_options, gallery_option
 
-# name: (module in this package, summary for --help). The module defines a command of that name.
+# name: (module in `commands`, summary for --help). The module defines a command of that name.
 COMMANDS = {
     "enroll": ("enroll", "Add writers, or more writing to those enrolled."),
     "identify": ("identify", "Say who wrote each file."),
     "convert": ("convert", "Save an ink file as InkML or CSV."),
-    "batch": ("table", "Identify many files into a CSV table."),
+    "batch": ("batch", "Identify many files into a CSV table."),
     "compare": ("compare", "Weigh whether samples are by one writer."),
     "parts": ("parts", "Say who wrote which part of each file."),
     "group": ("group", "Sort unlabelled samples by hand."),
@@ -48,7 +48,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         with importing():
-            module = import_module(f"writerid_app.cli.{COMMANDS[cmd_name][0]}")
+            module = import_module(f"writerid_app.cli.commands.{COMMANDS[cmd_name][0]}")
         found = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in found if command.name == cmd_name)
 

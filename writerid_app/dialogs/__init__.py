@@ -1,1 +1,1 @@
-"""Windows that open over the main one."""
+"""Small dialogs that the window, the enrolment and the tools open."""

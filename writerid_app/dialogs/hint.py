@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QRadioButton, QWidget
 
-from writerid_app.text import plain_label
-from writerid_app.views.parts import column
+from writerid_app.widgets.parts import column
+from writerid_app.widgets.text import plain_label
 
 # A field of Hints: (the question, its answers by value). One with no answers is typed.
 QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {

@@ -3,20 +3,16 @@
 import sys
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from core.ink.ink import Ink
-from writerid_app.capture.buttons import pen_button
 from writerid_app.capture.canvas import Canvas
 from writerid_app.capture.coin import coin_stretch
-from writerid_app.capture.mapping import layout_key, screen_layout, set_stretch, stretch_of
-from writerid_app.settings import settings
-from writerid_app.text import plain_label
-from writerid_app.views.parts import Card, column, row
+from writerid_app.capture.mapping import note_pen_checked, screen_layout, set_stretch, stretch_of
+from writerid_app.widgets.parts import Card, column, row
+from writerid_app.widgets.pen_buttons import pen_button
+from writerid_app.widgets.text import plain_label
 
-SETTLING_MS = 1000  # plugging in a screen changes the layout several times
 SLOW_HZ = 60
 FACTS = ("Device", "Rate", "Pressure", "Hover", "Tilt", "Screens", "Correction")
 COIN = "Hold a coin on the tablet and trace around its edge in one stroke, inside the box."
@@ -27,45 +23,12 @@ MOUSE_CURE = {
 }.get(sys.platform, "install the Wacom or libinput driver and plug the tablet in again")
 
 
-def pen_checked() -> bool:
-    """Whether somebody has written in the pen check with the present screens."""
-    return settings().contains(layout_key("checked"))
-
-
 def sampling_rate(ink: Ink) -> float | None:
     """Points a second within strokes. Stamps come in batches, so only their sum is trusted."""
     assert ink.time_ms is not None
     gaps = np.diff(ink.time_ms)[(ink.down & ~ink.start)[1:]]
     gaps = gaps[gaps < 100]  # some systems send nothing while the pen rests
     return float(1000 * len(gaps) / gaps.sum()) if gaps.sum() >= 200 else None
-
-
-class ScreenWatch(QObject):
-    changed = Signal()  # also just after starting, if the screens differ from the last run's
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
-        self._settling.timeout.connect(self._compare)
-        application = QGuiApplication.instance()
-        assert isinstance(application, QGuiApplication)
-        application.screenAdded.connect(self._watch)
-        application.screenRemoved.connect(self._stirred)
-        for screen in application.screens():
-            self._watch(screen)
-
-    def _watch(self, screen: QScreen) -> None:
-        screen.geometryChanged.connect(self._stirred)
-        self._stirred()
-
-    def _stirred(self) -> None:
-        self._settling.start()
-
-    def _compare(self) -> None:
-        before, now = settings().value("last-screens"), screen_layout()
-        settings().setValue("last-screens", now)
-        if before not in (None, now):
-            self.changed.emit()
 
 
 class PenCheckDialog(QDialog):
@@ -149,7 +112,7 @@ class PenCheckDialog(QDialog):
     def _measure(self) -> None:
         if not (strokes := self.canvas.page.ink().strokes()):
             return
-        settings().setValue(layout_key("checked"), True)
+        note_pen_checked()
         self._describe()
         stretch = coin_stretch(strokes[-1])
         if stretch is None:

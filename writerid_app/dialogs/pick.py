@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QWidget
 
-from writerid_app.text import plain_label, searchable
-from writerid_app.views.parts import column
+from writerid_app.widgets.parts import column
+from writerid_app.widgets.text import plain_label, searchable
 
 
 class NameDialog(QDialog):

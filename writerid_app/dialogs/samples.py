@@ -11,9 +11,10 @@ from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.text import confirm, isolated, plain_label, tell
-from writerid_app.views.parts import Card, button, column, row, yielding
-from writerid_app.views.pictures import paint_sample
+from writerid_app.widgets.boxes import confirm, tell
+from writerid_app.widgets.parts import Card, button, column, row, yielding
+from writerid_app.widgets.pictures import paint_sample
+from writerid_app.widgets.text import isolated, plain_label
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow

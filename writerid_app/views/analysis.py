@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QTabBar
 from writerid_app.session import Session
 from writerid_app.state.inquiry import Pane
 from writerid_app.views.map import MapPane
-from writerid_app.views.parts import Card, column, empty_state, row, tipped
 from writerid_app.views.sampling import SamplingPane
 from writerid_app.views.telling import TellingPane
+from writerid_app.widgets.parts import Card, column, empty_state, row, tipped
 
 AnyPane = SamplingPane | TellingPane | MapPane
 # name: (class, tab, what it says while it has nothing to show)

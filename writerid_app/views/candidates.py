@@ -10,7 +10,7 @@ from core.identity.examination import GROWTH_WRITERS
 from core.identity.verdict import Verdict
 from core.wording import percent
 from writerid_app import theme
-from writerid_app.text import as_markup
+from writerid_app.widgets.text import as_markup
 
 SHOWN = 5
 NOBODY = "Somebody not enrolled"

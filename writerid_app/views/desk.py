@@ -15,8 +15,8 @@ from core.scan.scan import Scan
 from writerid_app import theme
 from writerid_app.capture.canvas import Canvas
 from writerid_app.session import Session
-from writerid_app.views.export import ask_to_export
 from writerid_app.views.scan_view import ScanView
+from writerid_app.widgets.export import ask_to_export
 
 
 class Desk(QStackedWidget):

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from core.identity.evidence import Growth
 from core.identity.examination import GROWTH_WRITERS
 from writerid_app import theme
-from writerid_app.views.plots import PERCENT_TICKS, Plot, pg
+from writerid_app.widgets.plots import PERCENT_TICKS, Plot, pg
 
 
 class GrowthPlot(Plot):

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, Qt, Signal
 
 from writerid_app import theme
 from writerid_app.state.inquiry import Exhibit
-from writerid_app.text import isolated
-from writerid_app.views.plots import PERCENT_TICKS, Plot, pg
+from writerid_app.widgets.plots import PERCENT_TICKS, Plot, pg
+from writerid_app.widgets.text import isolated
 
 BAR_WIDTH = 0.36
 NAME_ROOM = 84  # pixels under each pair of bars

@@ -8,9 +8,9 @@ from core.engine import Engine
 from core.identity.findings import GalleryMap
 from writerid_app import theme
 from writerid_app.session import Session
-from writerid_app.text import as_markup
-from writerid_app.views.parts import column
-from writerid_app.views.plots import Plot, pg
+from writerid_app.widgets.parts import column
+from writerid_app.widgets.plots import Plot, pg
+from writerid_app.widgets.text import as_markup
 
 MOST_LABELS = 24
 # Right, left, below and above a dot: the share of the label before it, then a gap in pixels.

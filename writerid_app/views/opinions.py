@@ -9,8 +9,8 @@ from core.scan.scan import Scan
 from core.windows import RunnerName
 from core.wording import percent
 from writerid_app.session import Session
-from writerid_app.text import isolated, plain_label
-from writerid_app.views.parts import column, row, tipped, yielding
+from writerid_app.widgets.parts import column, row, tipped, yielding
+from writerid_app.widgets.text import isolated, plain_label
 
 RUNNERS: dict[RunnerName, tuple[str, str]] = {
     "bilstm": ("Movement (BiLSTM)", "The BiLSTM reads how the pen moved, one RHS at a time."),

@@ -10,10 +10,10 @@ from core.ink.ink import Ink
 from core.windows import Windows
 from writerid_app.session import Session
 from writerid_app.state.inquiry import alike
-from writerid_app.text import plain_label
 from writerid_app.views.histograms import ConfidencePlot, PosteriorPlot
-from writerid_app.views.parts import button, column, row, yielding
-from writerid_app.views.tiles import Tile, Tiles
+from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.tiles import Tile, Tiles
 
 MOST_SAMPLED = 120
 

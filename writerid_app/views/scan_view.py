@@ -12,10 +12,10 @@ from core.scan.scan import Box, Scan
 from writerid_app import theme
 from writerid_app.state.heat import heat_map
 from writerid_app.state.inquiry import Exhibit
-from writerid_app.text import plain_label
-from writerid_app.views.page import PageView
-from writerid_app.views.parts import column, row, tipped, yielding
-from writerid_app.views.pictures import image_of
+from writerid_app.widgets.page_view import PageView
+from writerid_app.widgets.parts import column, row, tipped, yielding
+from writerid_app.widgets.pictures import image_of
+from writerid_app.widgets.text import plain_label
 
 HEAT_COLOURS = "#f2a900", theme.LIGHT.accent  # paper is light in either theme
 HEAT_OPACITY = 0.36

@@ -10,9 +10,9 @@ from core.identity.findings import Match
 from core.sample import medium_of
 from writerid_app.session import Session
 from writerid_app.state.inquiry import TELLING_COUNT, Exhibit
-from writerid_app.text import isolated, plain_label
-from writerid_app.views.parts import column, row, yielding
-from writerid_app.views.tiles import Tile, Tiles
+from writerid_app.widgets.parts import column, row, yielding
+from writerid_app.widgets.text import isolated, plain_label
+from writerid_app.widgets.tiles import Tile, Tiles
 
 MATCHES = 3
 

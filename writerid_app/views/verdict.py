@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout
 from writerid_app import theme
 from writerid_app.session import Session
 from writerid_app.state.wording import announce, announce_nothing
-from writerid_app.text import as_markup, plain_label
 from writerid_app.views.candidates import CandidateBars
 from writerid_app.views.growth import GrowthPlot
 from writerid_app.views.opinions import Opinions
-from writerid_app.views.parts import Card, button, column, empty_state, row, yielding
+from writerid_app.widgets.parts import Card, button, column, empty_state, row, yielding
+from writerid_app.widgets.text import as_markup, plain_label
 
 LARGEST_PT, SMALLEST_PT = 56, 12
 

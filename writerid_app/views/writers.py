@@ -18,8 +18,8 @@ from core.gallery.entries import WriterEntry
 from core.wording import counted
 from writerid_app import theme
 from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.text import as_markup, plain_label, searchable
-from writerid_app.views.parts import Card, button, column, empty_state
+from writerid_app.widgets.parts import Card, button, column, empty_state
+from writerid_app.widgets.text import as_markup, plain_label, searchable
 
 SUMMARY = Qt.ItemDataRole.UserRole
 Index = QModelIndex | QPersistentModelIndex

@@ -14,8 +14,8 @@ from core.formats import Hints, read_sample, write_ink
 from core.ink.ink import Ink
 from tests.writerid_app.driving import LEFT, choose, message, settle, wait_until, with_path
 from tests.writerid_app.engine_jobs import NAMES, query
-from writerid_app.dialogs.analyses.batch import BatchDialog
 from writerid_app.dialogs.hint import QUESTIONS, HintDialog
+from writerid_app.tools.batch import BatchDialog
 
 
 def test_saved_ink_is_the_same_when_opened_again(examined, tmp_path):

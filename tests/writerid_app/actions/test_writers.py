@@ -15,8 +15,8 @@ from tests.writerid_app.driving import (
     with_path,
 )
 from tests.writerid_app.engine_jobs import NAMES, query
-from writerid_app.dialogs.enrol import EnrolDialog
 from writerid_app.dialogs.samples import SamplesDialog
+from writerid_app.enrolment.dialog import EnrolDialog
 
 
 def stored(window):

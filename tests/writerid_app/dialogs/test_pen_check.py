@@ -6,8 +6,8 @@ from core.ink.synthetic import synthetic_writer
 from tests.writerid_app.pen import Pen, write
 from writerid_app.capture import mapping
 from writerid_app.capture.coin import coin_stretch
-from writerid_app.dialogs import pen_check
-from writerid_app.dialogs.pen_check import PenCheckDialog, ScreenWatch, pen_checked
+from writerid_app.capture.mapping import ScreenWatch, pen_checked
+from writerid_app.dialogs.pen_check import PenCheckDialog
 
 
 def coin(stretch, *, turns=1.1):
@@ -86,14 +86,14 @@ def test_a_correction_applies_to_new_ink_on_these_screens_only(dialog, monkeypat
 
 
 def test_a_change_of_screens_is_announced_while_running_and_between_runs(qtbot, qapp, monkeypatch):
-    monkeypatch.setattr(pen_check, "SETTLING_MS", 0)
+    monkeypatch.setattr(mapping, "SETTLING_MS", 0)
     watch = ScreenWatch()
     with qtbot.assertNotEmitted(watch.changed, wait=30):
         pass
-    monkeypatch.setattr(pen_check, "screen_layout", lambda: "with a projector")
+    monkeypatch.setattr(mapping, "screen_layout", lambda: "with a projector")
     with qtbot.waitSignal(watch.changed):
         qapp.primaryScreen().geometryChanged.emit(QRect())
-    monkeypatch.setattr(pen_check, "screen_layout", lambda: "without")
+    monkeypatch.setattr(mapping, "screen_layout", lambda: "without")
     later = ScreenWatch()
     with qtbot.waitSignal(later.changed):
         pass

@@ -1,1 +1,0 @@
-"""The dialogs of the Tools menu that compare, split, group, collect and report."""

@@ -1,0 +1,228 @@
+"""Guided enrolment: a name, some writing, a check, and then the next person."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+
+from core.engine import Engine
+from core.errors import WriterIdError
+from core.gallery.change import Added
+from core.gallery.entries import Provenance
+from core.gallery.gallery import Gallery
+from core.identity.findings import EnrolmentCheck
+from core.sample import Sample
+from core.wording import counted
+from writerid_app.enrolment.check import CheckPage
+from writerid_app.enrolment.draft import Draft, Piece
+from writerid_app.enrolment.jobs import check_usable
+from writerid_app.enrolment.name import NamePage
+from writerid_app.enrolment.writing import WritingPage
+from writerid_app.link import EngineLink, Ticket
+from writerid_app.widgets import choose
+from writerid_app.widgets.boxes import confirm
+from writerid_app.widgets.notices import NoticeBar
+from writerid_app.widgets.parts import column, row, yielding
+from writerid_app.widgets.text import isolated, plain_label
+
+
+class EnrolDialog(QDialog):
+    """The gallery changes only when one of the two Enrol buttons is pressed."""
+
+    enrolled = Signal(str)
+
+    def __init__(
+        self,
+        link: EngineLink,
+        parent: QWidget | None = None,
+        *,
+        name: str = "",
+        samples: Sequence[tuple[Sample, Provenance]] = (),
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Enrol a writer")
+        self.setAcceptDrops(True)
+        self._link = link
+        self._checking: Ticket | None = None
+        self._storing = False
+        self._sound: list[Piece] = []  # those that passed the check
+        self._sample_counts: dict[str, int] = {}
+        self.draft: Draft
+        self.title, self.step = yielding(plain_label(role="title")), plain_label(role="hint")
+        self.notices = NoticeBar()
+        self.naming, self.writing, self.checking = NamePage(), WritingPage(link), CheckPage()
+        self.canvas = self.writing.canvas
+        self.pages = QStackedWidget()
+        for page in (self.naming, self.writing, self.checking):
+            self.pages.addWidget(page)
+        header = row((self.title, 1), self.step)
+        column(header, self.notices, (self.pages, 1), on=self, margin=18).setSpacing(10)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 660)))
+        self._connect()
+
+        interrupted = None if samples else Draft.interrupted(link.gallery, name)
+        self._begin(interrupted, name)
+        for sample, provenance in samples:
+            self.writing.add(sample, provenance)
+        if interrupted:
+            whose = isolated(self.naming.name)
+            notice = f"This is the unfinished enrolment of {whose}. Their writing was kept."
+            self.notices.say(notice, offer=("Discard it", self._start_afresh))
+        if name or (interrupted and interrupted.recall("name")):
+            self._write()
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        """Ink files and scans, or folders of them. One that cannot be read is reported."""
+        self._write()
+        self.writing.files.add(paths)
+
+    def reject(self) -> None:
+        if self._checking:
+            self._write()
+        elif not self._storing and self._may_discard():
+            self._discard()
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self._stop()
+        self.draft.release()
+        super().done(result)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        open_to_files = self.pages.currentWidget() is not self.checking and bool(self.naming.name)
+        event.setAccepted(open_to_files and any(url.isLocalFile() for url in urls))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_files([Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()])
+
+    def _connect(self) -> None:
+        self.naming.chosen.connect(self._write)
+        self.writing.renaming.connect(lambda: self._ask_name(self.naming.name))
+        self.writing.failed.connect(self.notices.say)
+        self.writing.finished.connect(self._check)
+        self.checking.going_back.connect(self._write)
+        self.checking.enrolling.connect(self._store)
+        self.checking.adopting.connect(self._adopt)
+        for page in (self.naming, self.writing):
+            page.files_wanted.connect(self._choose_files)
+            page.left.connect(self.reject)
+
+    def _begin(self, draft: Draft | None = None, name: str = "") -> None:
+        self.draft = draft or Draft.fresh(self._link.gallery)
+        self.writing.take(self.draft)
+        self._ask_name(name or self.draft.recall("name"))
+
+    def _show(self, page: QWidget, title: str) -> None:
+        self.pages.setCurrentWidget(page)
+        self.title.setText(title)
+        self.step.setText(f"Step {self.pages.currentIndex() + 1} of {self.pages.count()}")
+
+    def _ask_name(self, name: str) -> None:
+        try:
+            writers = Gallery(self._link.gallery).snapshot().writers
+        except (WriterIdError, OSError) as error:
+            self.notices.say(str(error))
+            writers = ()
+        self._sample_counts = {writer.name: len(writer.samples) for writer in writers}
+        self._show(self.naming, "Who is writing?")
+        self.naming.ask(name, self._sample_counts)
+
+    def _write(self) -> None:
+        self._stop_checking()
+        name = self.naming.name
+        if self.draft.recall("name") != name:
+            self.notices.dismiss()
+        self.draft.remember("name", name)
+        samples = self._sample_counts.get(name, 0)
+        self.writing.write_as(name, samples=samples)
+        self._show(self.writing, f"{'Adding to' if samples else 'Enrolling'} {isolated(name)}")
+
+    def _choose_files(self) -> None:
+        if paths := choose.samples_to_open(self, "Choose this person's writing"):
+            self.add_files(paths)
+
+    def _check(self) -> None:
+        name, pieces = self.naming.name, list(self.draft.pieces)
+        self.notices.dismiss()
+        self._show(self.checking, f"Checking {isolated(name)}")
+        self.checking.begin(pieces)
+        self._checking = self._link.request(
+            check_usable,
+            name,
+            [piece.sample for piece in pieces],
+            on_result=partial(self._checked, pieces),
+            on_error=self._not_checked,
+            on_progress=self.checking.progress,
+        )
+
+    def _checked(self, pieces: list[Piece], found: tuple[list[str], EnrolmentCheck | None]) -> None:
+        self._checking = None
+        problems, check = found
+        for piece, problem in zip(pieces, problems, strict=True):
+            piece.problem = problem
+        self._sound = [piece for piece in pieces if not piece.problem]
+        self.checking.report(self.naming.name, pieces, check)
+
+    def _not_checked(self, problem: str) -> None:
+        self._checking = None
+        self.checking.fail(problem, can_retry=False)
+
+    def _adopt(self, name: str) -> None:
+        self._ask_name(name)
+        self._write()
+        self._check()
+
+    def _store(self, another: bool) -> None:
+        self._storing = True
+        self.checking.work("Saving to the gallery…", can_cancel=False)
+        self._link.request(
+            Engine.enrol,
+            self.naming.name,
+            [(piece.sample, piece.provenance) for piece in self._sound],
+            on_result=partial(self._stored, another),
+            on_error=self._not_stored,
+        )
+
+    def _stored(self, another: bool, added: Added) -> None:
+        self._storing = False
+        self._discard()
+        self.enrolled.emit(added.writer.name)
+        if not another:
+            self.accept()
+            return
+        self._begin()
+        self.naming.close_button.setText("Close")
+        samples = counted(len(added.writer.samples), "sample")
+        self.notices.say(f"{isolated(added.writer.name)} is enrolled, with {samples}. Who is next?")
+
+    def _not_stored(self, problem: str) -> None:
+        self._storing = False
+        self.checking.fail(problem, can_retry=True)
+
+    def _may_discard(self) -> bool:
+        if not self.draft.pieces and not len(self.canvas.page):
+            return True
+        return confirm(self, "This writing has not been enrolled. Discard it?", action="Discard")
+
+    def _start_afresh(self) -> None:
+        if self._may_discard():
+            self._discard()
+            self._begin()
+
+    def _discard(self) -> None:
+        self._stop()
+        self.writing.copybook.wipe()
+        self.draft.discard()
+
+    def _stop(self) -> None:
+        self._stop_checking()
+        self.writing.stop()
+
+    def _stop_checking(self) -> None:
+        if self._checking:
+            self._checking.cancel()
+        self._checking = None

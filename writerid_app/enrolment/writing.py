@@ -1,0 +1,214 @@
+"""The second page of an enrolment: lines are written, or files added, until there is enough."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+
+from core.engine import Engine
+from core.gallery.digest import digest_of
+from core.gallery.entries import Provenance
+from core.identity.findings import ENOUGH_WORDS
+from core.sample import Sample
+from core.scan.scan import Scan
+from core.wording import counted
+from writerid_app.capture.copybook import Copybook
+from writerid_app.enrolment.draft import Draft, Piece
+from writerid_app.enrolment.files import FileIntake
+from writerid_app.enrolment.jobs import appraise, enrolled_words
+from writerid_app.enrolment.pieces import PieceCard, PieceList
+from writerid_app.link import EngineLink
+from writerid_app.views.scan_view import ScanView
+from writerid_app.widgets.parts import button, column, row
+from writerid_app.widgets.pen_buttons import pen_button, set_primary
+from writerid_app.widgets.text import plain_label
+
+SCRIPTS = "Enrol in each script that this person will use."
+REGIONS = "Drag a box around each part that this person wrote. Mask leaves things out."
+METER_STEPS = 1000
+
+
+class WritingPage(QWidget):
+    finished = Signal()
+    files_wanted = Signal()
+    renaming = Signal()
+    left = Signal()
+    failed = Signal(str)
+
+    def __init__(self, link: EngineLink) -> None:
+        super().__init__()
+        self._link = link
+        self._draft: Draft
+        self._enrolled_words = self._canvas_words = 0.0
+        self._asked: set[str] = set()
+        self.files = FileIntake(link, self)
+        self.copybook = Copybook()
+        self.canvas = self.copybook.canvas
+        self.pieces = PieceList("Finished lines appear here, and any of them can be redone.")
+        self.meter = QProgressBar(textVisible=False, maximum=METER_STEPS)
+        self.meter.setFixedHeight(10)
+        self.needed = plain_label(role="heading")
+        self.files_button = pen_button("Add files…", self.files_wanted.emit)
+        self.name_button = pen_button("Change the name", self.renaming.emit)
+        self.cancel_button = pen_button("Cancel", self.left.emit)
+        self.finish_button = pen_button("Finish and check", self._finish)
+
+        side = QWidget()
+        side.setFixedWidth(330)
+        advice = plain_label(SCRIPTS, role="hint", wrap=True)
+        column(self.needed, self.meter, advice, (self.pieces, 1), self.files_button, on=side)
+        body = row((self.copybook, 1), side)
+        body.setSpacing(18)
+        footer = row(self.cancel_button, self.name_button, None, self.finish_button)
+        column((body, 1), footer, on=self).setSpacing(14)
+        self.files.read.connect(self.add)
+        self.files.failed.connect(self.failed)
+        self.files.changed.connect(self._show_meter)
+        self.copybook.written.connect(self.add)
+        self.copybook.prompted.connect(self._remember_prompt)
+        self.canvas.changed.connect(self._canvas_changed)
+        self.canvas.stroke_finished.connect(self._measure_canvas)
+
+    @property
+    def words(self) -> float:
+        pieces = sum(piece.words for piece in self._draft.pieces)
+        return self._enrolled_words + pieces + self._canvas_words
+
+    def take(self, draft: Draft) -> None:
+        """Work on `draft` from now on."""
+        self._draft, self._enrolled_words = draft, 0.0
+        prompt = draft.recall("prompt")
+        self.copybook.wipe()
+        self.canvas.keep_draft(draft.canvas_path)
+        self.copybook.start_at(len(draft.pieces))
+        if prompt and prompt != self.copybook.prompt:
+            self.copybook.ask_again(prompt)
+        for piece in draft.pieces:
+            self._measure(piece)
+        self._show_pieces()
+
+    def write_as(self, name: str, *, samples: int) -> None:
+        """Someone with `samples` enrolled gets credit for them, and prompts that are new."""
+        self._enrolled_words = 0.0
+        self._link.cancel_all("enrol writer")
+        if samples:
+            self._ask("enrol writer", enrolled_words, name, self._credit)
+            if not self._draft.pieces and not len(self.canvas.page):
+                self.copybook.start_at(samples)
+        self._show_meter()
+
+    def add(self, sample: Sample, provenance: Provenance) -> None:
+        digest = digest_of(sample)
+        if any(piece.digest == digest for piece in self._draft.pieces):
+            self.failed.emit(f"{provenance.file or 'That line'} has been added already.")
+            return
+        piece = self._draft.add(sample, provenance)
+        if provenance.prompt:
+            piece.words = self._canvas_words  # so that the meter does not dip meanwhile
+        self._measure(piece)
+        self._show_pieces()
+
+    def stop(self) -> None:
+        """Forget every question that is still with the engine."""
+        self.files.stop()
+        for key in self._asked:
+            self._link.cancel_all(key)
+
+    def _ask(
+        self, key: str, job: Callable[..., Any], subject: object, then: Callable[[Any], None]
+    ) -> None:
+        self._asked.add(key)
+        self._link.request(job, subject, key=key, on_result=then, on_error=self.failed.emit)
+
+    def _finish(self) -> None:
+        self.copybook.submit()
+        self.finished.emit()
+
+    def _remember_prompt(self) -> None:
+        self._draft.remember("prompt", self.copybook.prompt)
+
+    def _credit(self, words: float) -> None:
+        self._enrolled_words = words
+        self._show_meter()
+
+    def _measure(self, piece: Piece) -> None:
+        def measured(appraisal: tuple[float, str]) -> None:
+            piece.words, piece.problem = appraisal
+            if piece.problem:
+                self._show_pieces()
+            self._show_meter()
+
+        self._ask(f"enrol {piece.path.name}", appraise, piece.sample, measured)
+
+    def _canvas_changed(self) -> None:
+        if not len(self.canvas.page):
+            self._link.cancel_all("enrol canvas")
+            self._canvas_measured(0.0)
+        elif not self.canvas.writing:
+            self._measure_canvas()
+
+    def _measure_canvas(self) -> None:
+        self._ask("enrol canvas", Engine.measure, [self.canvas.ink()], self._canvas_measured)
+        self._show_meter()
+
+    def _canvas_measured(self, words: float) -> None:
+        self._canvas_words = words
+        self._show_meter()
+
+    def _show_meter(self) -> None:
+        missing = ceil(ENOUGH_WORDS - self.words)
+        self.meter.setValue(round(METER_STEPS * min(self.words / ENOUGH_WORDS, 1)))
+        enough = missing <= 0
+        more = f"About {counted(missing, 'more word')} needed"
+        more = "That is enough, though more helps" if enough else more
+        self.needed.setText("Reading the files…" if self.files.busy else more)
+        usable = any(not piece.problem for piece in self._draft.pieces)
+        self.finish_button.setEnabled((usable or len(self.canvas.page) > 0) and not self.files.busy)
+        set_primary(self.finish_button, enough)
+        set_primary(self.copybook.next_button, not enough)
+
+    def _show_pieces(self) -> None:
+        self.pieces.show_cards([self._card(piece) for piece in reversed(self._draft.pieces)])
+        self._show_meter()
+
+    def _card(self, piece: Piece) -> PieceCard:
+        buttons = [button("✕", partial(self._remove, piece), tip="Leave this out")]
+        buttons[0].setAccessibleName("Remove")
+        if piece.provenance.prompt:
+            buttons.insert(0, button("Redo", partial(self._redo, piece)))
+        elif isinstance(piece.sample, Scan):
+            tip = "Choose the part of the page that this person wrote"
+            buttons.insert(0, button("Region…", partial(self._choose_region, piece), tip=tip))
+        caption = "\n".join(filter(None, (piece.title, piece.problem)))
+        return PieceCard(piece.sample, caption, *buttons, warning=bool(piece.problem))
+
+    def _remove(self, piece: Piece) -> None:
+        self._draft.remove(piece)
+        self._show_pieces()
+
+    def _redo(self, piece: Piece) -> None:
+        self.copybook.submit()  # a line in progress is kept, under its own prompt
+        self._remove(piece)
+        self.copybook.ask_again(piece.provenance.prompt)
+
+    def _choose_region(self, piece: Piece) -> None:
+        def keep() -> None:
+            self._draft.revise(piece, view.scan())
+            self._measure(piece)
+            self._show_pieces()
+
+        assert isinstance(piece.sample, Scan)
+        dialog, view = QDialog(self), ScanView()
+        dialog.setWindowTitle("Choose what this person wrote")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        view.set_scan(piece.sample)
+        view.region_button.click()
+        use = pen_button("Use this", dialog.accept, primary=True)
+        footer = row(pen_button("Cancel", dialog.reject), None, use)
+        column(plain_label(REGIONS, wrap=True), (view, 1), footer, on=dialog, margin=12)
+        dialog.accepted.connect(keep)
+        dialog.resize(self.size())
+        dialog.open()

@@ -1,0 +1,163 @@
+"""Takes down participants' writing for a study. No model sees it, so no verdict can show."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStackedWidget
+
+from core.analysis.study import Sitting
+from core.errors import WriterIdError
+from core.gallery.entries import Provenance
+from core.sample import Sample
+from core.wording import counted
+from writerid_app.capture.copybook import Copybook
+from writerid_app.capture.prompts import PromptSet
+from writerid_app.enrolment.files import MOST_FILES
+from writerid_app.tools import jobs
+from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.collect_setup import SetupPage
+from writerid_app.tools.intake import Walk
+from writerid_app.widgets import choose
+from writerid_app.widgets.boxes import confirm
+from writerid_app.widgets.parts import button
+from writerid_app.widgets.text import isolated
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+TITLE = "Collect for a study"
+
+
+class StudyCopybook(Copybook):
+    """Saves each line before wiping it, so that a full disk costs no writing."""
+
+    def __init__(self, prompts: PromptSet, dialog: "CollectDialog") -> None:
+        super().__init__([prompts])
+        self._dialog = dialog
+
+    def submit(self) -> None:
+        ink, source = self.canvas.ink(), replace(self.canvas.provenance(), prompt=self.prompt)
+        if ink.stroke_count and self._dialog.keep(ink, source):
+            super().submit()
+
+
+class CollectDialog(AnalysisDialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window, TITLE, size=(1600, 940))
+        self.sitting: Sitting | None = None
+        self.copybook: Copybook | None = None
+        self._left = 0  # prompts
+        self.setup, self.pages = SetupPage(), QStackedWidget()
+        self.pages.addWidget(self.setup)
+        self.finish_button = button("Finish this sitting", self.finish)
+        self.lay_out((self.pages, 1), acts=[self.finish_button])
+        self.setup.starting.connect(self.start)
+        self.setup.files_wanted.connect(lambda: self.take(choose.samples_to_open(self, "Add")))
+        self.setup.participant.setFocus()
+
+    def start(self) -> None:
+        """A sitting that was cut short goes on with the prompts that it lacks."""
+        try:
+            self.sitting, prompts = (
+                self.setup.sitting(self.main.link.gallery),
+                self.setup.prompt_set(),
+            )
+        except WriterIdError as error:
+            self.setup.remark.setText(str(error))
+            return
+        done, left = Counter(self.sitting.prompts_done()), []
+        for prompt in prompts.prompts:
+            done[prompt] -= 1
+            if done[prompt] < 0:
+                left.append(prompt)
+        if not left:
+            self.setup.remark.setText(f"{self._who()} is complete. Is this another session?")
+            return
+        self.setup.remark.clear()
+        self.copybook = StudyCopybook(replace(prompts, prompts=tuple(left)), self)
+        self.copybook.written.connect(self._written)
+        self.pages.setCurrentIndex(self.pages.addWidget(self.copybook))
+        self.heading.setText(self._who())
+        self._left = len(left)
+        self.status.setText(f"{counted(self._left, 'line')} to go.")
+        self.enable()
+
+    def keep(self, sample: Sample, source: Provenance) -> bool:
+        assert self.sitting
+        try:
+            self.sitting.save([(sample, source)])
+        except WriterIdError as error:
+            self.fail(f"That was not saved. {error}")
+            return False
+        return True
+
+    def finish(self) -> bool:
+        """Save what is on the canvas, and hand back to the researcher. False if it is unsaved."""
+        if self.copybook is None:
+            return True
+        self.copybook.submit()
+        if self.copybook.canvas.ink().stroke_count:
+            return False
+        self.copybook.deleteLater()
+        self.copybook = None
+        self.pages.setCurrentWidget(self.setup)
+        self.heading.setText(TITLE)
+        self._sum_up()
+        return True
+
+    def take(self, paths: Sequence[Path]) -> None:
+        problems: list[str] = []
+
+        def finished() -> None:
+            self._sum_up()
+            self.setup.remark.setText("\n".join(problems[:8]))
+
+        try:
+            self.sitting = self.setup.sitting(self.main.link.gallery)
+        except WriterIdError as error:
+            self.setup.remark.setText(str(error))
+            return
+        Walk(
+            self,
+            jobs.open_input,
+            found=lambda _, each: self.keep(each.sample, Provenance(file=each.name)),
+            failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),
+            finished=finished,
+            most=MOST_FILES,
+        ).start(paths)
+
+    def enable(self) -> None:
+        self.finish_button.setVisible(self.copybook is not None)
+        self.close_button.setVisible(self.copybook is None)
+        self.setup.setEnabled(not self.busy)
+
+    def reject(self) -> None:
+        if self.finish() or confirm(self, "The last line is not saved.", action="Discard it"):
+            self.copybook = None
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self.finish()
+        super().done(result)
+
+    def _written(self) -> None:
+        self._left -= 1
+        self.status.setText(f"Saved. {counted(self._left, 'line')} to go.")
+        if not self._left:
+            QTimer.singleShot(0, self, self.finish)
+
+    def _who(self) -> str:
+        assert self.sitting
+        return f"{isolated(self.sitting.participant)}, {isolated(self.sitting.session)}"
+
+    def _sum_up(self) -> None:
+        assert self.sitting
+        saved = counted(len(self.sitting.prompts_done()), "sample")
+        self.status.setText(f"{self._who()}: {saved} saved. Thank you.")
+        self.setup.participant.clear()  # or the next person would be saved under this code
+        self.enable()
+        self.setup.participant.setFocus()

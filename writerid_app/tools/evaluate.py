@@ -1,0 +1,148 @@
+"""How well the models tell apart the writers of this gallery, or of a corpus."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtSvgWidgets import QSvgWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QGridLayout,
+    QProgressBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from core.errors import WriterIdError
+from core.evaluation.evaluate import evaluate_place
+from core.evaluation.plots import plots_of, save_report
+from core.evaluation.report import FIGURES, Report, Settings
+from core.progress import Progress
+from writerid_app.link import Ticket
+from writerid_app.widgets import choose
+from writerid_app.widgets.boxes import tell
+from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.text import plain_label
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+METHOD = (
+    f"Up to {Settings.enrol} samples of each writer are enrolled in a trial gallery, and the rest "
+    "are identified. Your gallery is not changed."
+)
+SHOWN_FAULTS = 3
+
+
+class EvaluateDialog(QDialog):
+    """Starts on the gallery as soon as it opens."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._link = window.link
+        self._ticket: Ticket | None = None
+        self._corpus: Path | None = None
+        self.report: Report | None = None
+        self.setWindowTitle("Evaluate")
+        self.resize(1240, 700)
+        self.status = yielding(plain_label(role="heading", wrap=True))
+        self.notes = yielding(plain_label(role="hint", wrap=True))
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedHeight(8)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setHeaderLabels(["Figure", "With its 95% interval"])
+        self.table.setMinimumWidth(470)
+        self.plots = [QSvgWidget() for _ in range(4)]
+        grid = QGridLayout()
+        for number, plot in enumerate(self.plots):
+            plot.setMinimumSize(240, 180)
+            grid.addWidget(plot, *divmod(number, 2))
+        self.medium = QComboBox()
+        for text, medium in (("The commoner medium", None), ("Pen ink", "ink"), ("Scans", "scan")):
+            self.medium.addItem(text, medium)
+        self.medium.currentIndexChanged.connect(lambda: self.start(self._corpus))
+        self.stop_button = button("Stop", self._stop)
+        self.save_button = button("Save JSON and plots…", self._save)
+        sources = (
+            button("This gallery", lambda: self.start(None)),
+            button("Folder of writers…", lambda: self._open(choose.folder(self, "Writers"))),
+            button("Packed corpus…", self._open_packed),
+            self.medium,
+        )
+        column(
+            self.status,
+            self.bar,
+            (row(column((self.table, 1), self.notes), (grid, 1)), 1),
+            row(*sources, self.stop_button, None, self.save_button, button("Close", self.reject)),
+            on=self,
+            margin=16,
+        ).setSpacing(10)
+        self.start(None)
+
+    def start(self, corpus: Path | None) -> None:
+        self._stop()
+        self._corpus = corpus
+        self._show(None, "Waiting for the engine…", busy=True)
+        self._ticket = self._link.request(
+            evaluate_place,
+            corpus,
+            Settings(medium=self.medium.currentData()),
+            on_result=lambda report: self._show(report, report.summary()),
+            on_error=lambda message: self._show(None, message),
+            on_progress=self._follow,
+        )
+
+    def done(self, result: int) -> None:
+        self._stop()
+        super().done(result)
+
+    def _open(self, corpus: Path | None) -> None:
+        if corpus:
+            self.start(corpus)
+
+    def _open_packed(self) -> None:
+        self._open(choose.file_to_open(self, "A corpus", "Packed ink (*.h5 *.hdf5)"))
+
+    def _stop(self) -> None:
+        if self._ticket:
+            self._ticket.cancel()
+            self._show(None, "Stopped.")
+
+    def _follow(self, progress: Progress) -> None:
+        self.status.setText(f"{progress.stage}…")
+        self.bar.setRange(0, progress.total)
+        self.bar.setValue(progress.done)
+
+    def _show(self, report: Report | None, status: str, *, busy: bool = False) -> None:
+        self.report, self._ticket = report, None
+        self.status.setText(status)
+        self.bar.setRange(0, 0)
+        self.bar.setVisible(busy)
+        self.stop_button.setVisible(busy)
+        self.save_button.setEnabled(report is not None)
+        self.table.clear()
+        self.notes.setText(METHOD)
+        for plot in self.plots:
+            plot.setVisible(report is not None)
+        if report is None:
+            return
+        faults = [f"Left out: {fault}" for fault in report.faults[:SHOWN_FAULTS]]
+        if more := report.faults[SHOWN_FAULTS:]:
+            faults.append(f"The saved report lists {len(more):,} more.")
+        self.notes.setText("\n".join([METHOD, *report.notes, *faults]))
+        for name, figure in report.findings.figures.items():
+            self.table.addTopLevelItem(QTreeWidgetItem([FIGURES[name], str(figure)]))
+        self.table.resizeColumnToContents(0)
+        for plot, drawing in zip(self.plots, plots_of(report).values(), strict=True):
+            plot.load(drawing.encode())
+            plot.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
+
+    def _save(self) -> None:
+        report = self.report
+        if report and (folder := choose.folder(self, "A folder for the report", new=True)):
+            try:
+                save_report(report, folder)
+            except WriterIdError as error:
+                tell(self, str(error))

@@ -1,0 +1,74 @@
+"""A page coloured by who wrote each part of it."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from core.analysis.parts import Hand, who_wrote_what
+from core.wording import counted
+from writerid_app.theme import rank_colour
+from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.intake import window_has_writing
+from writerid_app.tools.report import ReportDialog
+from writerid_app.tools.side import Side
+from writerid_app.widgets.parts import Card, button, column, row
+from writerid_app.widgets.text import isolated, plain_label
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+HINT = "Choose a hand to see it alone. A hand needs about four words to be found."
+
+
+class PartsDialog(AnalysisDialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window, "Who wrote which part")
+        self.hands: list[Hand] = []
+        self.side = Side(self, "Page", "Drop a page of ink or a scan here.", several=False)
+        self.summary = plain_label(role="heading", wrap=True)
+        self.legend = QListWidget()
+        self.legend.setFrameShape(QListWidget.Shape.NoFrame)
+        self.legend.setSpacing(4)
+        self.legend.setWordWrap(True)
+        self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.legend.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        self.legend.itemSelectionChanged.connect(self._mark)
+        self.report_button = button("Report…", self._report, role="primary")
+        hint, card = plain_label(HINT, role="hint", wrap=True), Card()
+        column(self.summary, (self.legend, 1), hint, on=card, margin=12)
+        card.setFixedWidth(300)
+        self.lay_out((row((self.side, 1), card), 1), acts=[self.report_button])
+        self.side.changed.connect(self._examine)
+        window.session.gallery.changed.connect(self._examine)
+        if window_has_writing(self):
+            self.side.take_window()
+
+    def enable(self) -> None:
+        self.report_button.setEnabled(bool(self.hands))
+
+    def _examine(self) -> None:
+        if self.side.inputs and self.isVisible():
+            self._show([])
+            sample = self.side.inputs[0].sample
+            self.ask(who_wrote_what, sample, then=self._show, otherwise=self.summary.setText)
+
+    def _show(self, hands: list[Hand]) -> None:
+        self.hands = hands
+        self.summary.setText(counted(len(hands), "hand") if hands else "")
+        self.legend.clear()
+        for rank, hand in enumerate(hands):
+            swatch = QPixmap(16, 16)
+            swatch.fill(rank_colour(rank))
+            text = f"{isolated(hand.title)}\n{hand.extent}"
+            self.legend.addItem(QListWidgetItem(QIcon(swatch), text))
+        self._mark()
+
+    def _mark(self) -> None:
+        chosen = [index.row() for index in self.legend.selectedIndexes()]
+        marks = [(h.stretches, n) for n, h in enumerate(self.hands) if n in chosen or not chosen]
+        self.side.mark([marks])
+
+    def _report(self) -> None:
+        ReportDialog.show_for(self.main, self.side.inputs[0])

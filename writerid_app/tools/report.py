@@ -1,0 +1,85 @@
+"""A report as it will look, to be saved as HTML or PDF."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtWidgets import QTextBrowser
+
+from core.analysis.inputs import Input
+from core.formats.saving import save_private
+from writerid_app.tools import jobs
+from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.intake import take_from_window
+from writerid_app.widgets import choose
+from writerid_app.widgets.parts import button
+
+if TYPE_CHECKING:
+    from writerid_app.window import MainWindow
+
+PAGE_WIDTH = 680  # CSS pixels between the margins of the paper
+
+
+def pdf_of(page: str) -> bytes:
+    content = QBuffer()
+    content.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(content)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
+    document = QTextDocument()
+    document.setHtml(page)
+    writer.setCreator("WriterID")
+    writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
+    document.setPageSize(QSizeF(PAGE_WIDTH, PAGE_WIDTH * writer.height() / writer.width()))
+    document.print_(writer)
+    return bytes(content.data().data())
+
+
+class ReportDialog(AnalysisDialog):
+    """Of a comparison, or else an identification, by default of the main window's writing."""
+
+    def __init__(
+        self, window: "MainWindow", questioned: Input | None = None, known: Sequence[Input] = ()
+    ) -> None:
+        super().__init__(window, "Report", size=(760, 900))
+        self.page = ""
+        self._stem = "comparison" if known else "identification"
+        self.preview = QTextBrowser(openLinks=False)
+        self.preview.setStyleSheet("QTextBrowser { background: white; border: none }")
+        self.preview.document().setDocumentMargin(20)
+        self.html_button = button("Save as HTML…", self._save_html)
+        self.pdf_button = button("Save as PDF…", self._save_pdf, role="primary")
+        self.lay_out((self.preview, 1), acts=[self.html_button, self.pdf_button])
+        if questioned:
+            self._make(questioned, known)
+        else:
+            take_from_window(self, self._make)
+
+    @classmethod
+    def show_for(cls, window: "MainWindow", questioned: Input, known: Sequence[Input] = ()) -> None:
+        dialog = cls(window, questioned, known)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.show()
+
+    def enable(self) -> None:
+        for each in (self.html_button, self.pdf_button):
+            each.setEnabled(bool(self.page))
+
+    def _make(self, questioned: Input, known: Sequence[Input] = ()) -> None:
+        self.ask(jobs.report, questioned, known, then=self._show, otherwise=self.status.setText)
+
+    def _show(self, page: str) -> None:
+        self.page = page
+        self.preview.setHtml(page)
+        self.status.setText("It holds handwriting: keep it private.")
+
+    def _save_html(self) -> None:
+        self.save(self._path("Web page (*.html)"), lambda p: save_private(p, self.page.encode()))
+
+    def _save_pdf(self) -> None:
+        self.save(self._path("PDF (*.pdf)"), lambda path: save_private(path, pdf_of(self.page)))
+
+    def _path(self, kind: str) -> Path | None:
+        return choose.file_to_save(self, "Save the report", self._stem, kind)

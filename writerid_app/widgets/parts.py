@@ -1,0 +1,85 @@
+"""Small pieces that the panes are put together from."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from writerid_app.widgets.text import plain_label
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+Part = QWidget | QLayout | None  # None is a space that stretches
+
+
+class Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+
+
+def row(*parts: Part | tuple[Part, int], on: QWidget | None = None, margin: int = 0) -> QBoxLayout:
+    """Parts side by side, as the layout of `on` if given. A pair gives a part's stretch."""
+    return _fill(QHBoxLayout(), parts, on, margin)
+
+
+def column(
+    *parts: Part | tuple[Part, int], on: QWidget | None = None, margin: int = 0
+) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, on, margin)
+
+
+def _fill(
+    layout: QBoxLayout, parts: tuple[Part | tuple[Part, int], ...], on: QWidget | None, margin: int
+) -> QBoxLayout:
+    if on:
+        on.setLayout(layout)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for each in parts:
+        part, stretch = each if isinstance(each, tuple) else (each, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, stretch)
+        else:
+            layout.addLayout(part, stretch)
+    return layout
+
+
+def tipped(widget: AnyWidget, tip: str) -> AnyWidget:
+    widget.setToolTip(tip)
+    return widget
+
+
+def button(text: str, act: Callable[[], object], *, role: str = "", tip: str = "") -> QPushButton:
+    made = tipped(QPushButton(text, autoDefault=False), tip)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def yielding(label: QLabel) -> QLabel:
+    """`label`, which no longer widens its pane however long its text is."""
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, label.sizePolicy().verticalPolicy())
+    return label
+
+
+def empty_state(text: str = "") -> QLabel:
+    """Says what a pane will show, in its place."""
+    label = plain_label(text, role="hint", wrap=True)
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    label.setMargin(12)
+    return label

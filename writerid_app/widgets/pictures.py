@@ -1,0 +1,82 @@
+"""A sample, or one window of it, painted into a rectangle."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from core.ink.ink import Ink
+from core.sample import Sample
+from core.windows import Windows
+from writerid_app.widgets.painting import paint_stretch
+
+FAR = 2.5  # a jump of this many times the largest stroke leads to another line
+
+
+def image_of(pixels: NDArray[np.uint8]) -> QImage:
+    """From (height, width) grey, or (height, width, 3 or 4) RGB or RGBA."""
+    pixels, kinds = np.ascontiguousarray(pixels), QImage.Format
+    formats = {(): kinds.Format_Grayscale8, (3,): kinds.Format_RGB888, (4,): kinds.Format_RGBA8888}
+    height, width = pixels.shape[:2]
+    return QImage(pixels.data, width, height, pixels.strides[0], formats[pixels.shape[2:]]).copy()
+
+
+def paint_sample(
+    painter: QPainter,
+    sample: Sample,
+    rect: QRectF,
+    *,
+    window: Windows | None = None,
+    colour: QColor | None = None,
+    imaginary: bool = False,
+) -> None:
+    """`window` has one row. Without it, all the ink or the first page is painted."""
+    if isinstance(sample, Ink):
+        if window is not None:
+            first, last = window.spans[0]
+            sample = _unwrapped(
+                replace(sample, channels={})[first : last + 1]
+            )  # one width is quick
+        side = min(rect.width(), rect.height())
+        width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
+        paint_stretch(
+            painter, sample, rect, colour=colour, imaginary=imaginary, width=width, margin=margin
+        )
+        return
+    pixels = sample.pages[0 if window is None else window.pages[0]]
+    if window is not None:
+        left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
+        right, bottom = np.ceil(window.corners[0].max(axis=0)).astype(int)
+        pixels = pixels[top:bottom, left:right].copy()
+        for mask in sample.masks:
+            if mask.page == window.pages[0]:
+                rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
+                pixels[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
+    if pixels.size:
+        ratio = painter.device().devicePixelRatioF()
+        room = (rect.size() - QSizeF(6, 6)) * ratio
+        how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        image = image_of(pixels).scaled(room.toSize(), *how)
+        target = QRectF(rect.topLeft(), QSizeF(image.size()) / ratio)
+        target.moveCenter(rect.center())
+        painter.drawImage(target, image)
+
+
+def _unwrapped(stretch: Ink) -> Ink:
+    """A stretch that runs on to a new line, set on one line. As written, it would be a speck."""
+    size = max((np.ptp(stroke, axis=0).max() for stroke in stretch.strokes()), default=0)
+    xy, kept, touching = (
+        stretch.xy.copy(),
+        np.ones(len(stretch), bool),
+        np.flatnonzero(stretch.down),
+    )
+    for at in np.flatnonzero(stretch.start[touching])[1:]:
+        lift, landing = touching[at - 1 : at + 1]
+        if np.abs(xy[landing] - xy[lift]).max() > FAR * size:
+            before, after = xy[touching[:at]], xy[touching[at:]]
+            across = before[:, 0].max() + 0.3 * size - after[:3, 0].min()
+            xy[landing:] += across, np.median(before[:, 1]) - np.median(after[:, 1])
+            kept[lift + 1 : landing] = False
+    return replace(stretch, xy=xy)[kept]

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMenu
 
 from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
 from writerid_app import theme
-from writerid_app.cli.parameters import default_gallery
 from writerid_app.dialogs.about import show_about
+from writerid_app.places import default_gallery
 from writerid_app.settings import recent_galleries, settings
 from writerid_app.tools import TOOLS
 from writerid_app.views.analysis import PANES
@@ -99,8 +99,8 @@ class Menus(QObject):
         ]
         view.offer(on_chosen)
         menu.addSeparator()
-        self._add(menu, "Ne&w gallery…", writers.new_gallery, "Ctrl+Shift+N")
-        self._add(menu, "&Open a gallery…", writers.choose_gallery, "Ctrl+Shift+O")
+        self._add(menu, "Ne&w gallery…", window.galleries.create, "Ctrl+Shift+N")
+        self._add(menu, "&Open a gallery…", window.galleries.choose_and_open, "Ctrl+Shift+O")
         self._filled_on_use(menu, "Recen&t galleries", self._recent)
         self._add(menu, "&Import writers…", writers.import_)
         export_all = partial(writers.export, everyone=True)
@@ -147,7 +147,7 @@ class Menus(QObject):
         current = self._window.link.gallery.absolute()
         for folder in dict.fromkeys([*recent_galleries(), default_gallery()]):
             text = "Default gallery" if folder == default_gallery() else as_caption(str(folder))
-            action = self._add(menu, text, partial(self._window.writers.open_gallery, folder))
+            action = self._add(menu, text, partial(self._window.galleries.open, folder))
             _tick(action, folder == current, among=menu)
 
     def _strictness(self, menu: QMenu) -> None:

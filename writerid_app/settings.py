@@ -1,19 +1,13 @@
-"""Where the application keeps what it remembers."""
+"""What the window remembers from one run to the next."""
 
-import json
 from pathlib import Path
+from typing import cast
 
-from platformdirs import user_data_path
 from PySide6.QtCore import QSettings
 
+from writerid_app.places import data_folder
+
 RECENT_COUNT = 8
-
-
-def data_folder() -> Path:
-    """The application's own folder, made if need be, which only its owner can read."""
-    folder = user_data_path("WriterID", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
 
 
 def settings() -> QSettings:
@@ -22,10 +16,10 @@ def settings() -> QSettings:
 
 def recent_galleries() -> list[Path]:
     """Those that still exist, the latest first."""
-    folders = map(Path, json.loads(str(settings().value("galleries", "[]"))))
-    return [folder for folder in folders if folder.is_dir()]
+    names = cast(list[str], settings().value("galleries", [], type=list))
+    return [folder for folder in map(Path, names) if folder.is_dir()]
 
 
 def remember_gallery(folder: Path) -> None:
     folders = dict.fromkeys([folder.absolute(), *recent_galleries()])
-    settings().setValue("galleries", json.dumps([str(each) for each in folders][:RECENT_COUNT]))
+    settings().setValue("galleries", [str(each) for each in folders][:RECENT_COUNT])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
@@ -14,18 +13,21 @@ from core.ink.ink import Ink
 from core.sample import Sample
 from writerid_app import theme
 from writerid_app.actions.files import FileActions
+from writerid_app.actions.galleries import GalleryActions
 from writerid_app.actions.writers import WriterActions
 from writerid_app.capture.mapping import ScreenWatch
 from writerid_app.link import EngineLink
 from writerid_app.menus import Menus
+from writerid_app.places import data_folder
 from writerid_app.session import Session
-from writerid_app.settings import data_folder, settings
+from writerid_app.settings import settings
 from writerid_app.tools import BATCH, PEN_CHECK
 from writerid_app.views.analysis import AnalysisView
 from writerid_app.views.desk import Desk
 from writerid_app.views.status import StatusBar
 from writerid_app.views.verdict import VerdictView
 from writerid_app.views.writers import WritersView
+from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.notices import NoticeBar
 from writerid_app.widgets.parts import button, column, row, yielding
 from writerid_app.widgets.text import plain_label
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
         self.file_label = yielding(plain_label(role="hint"))
         self.next_button = button("Next person", self.next_person, role="primary", tip="Esc")
         self.files, self.writers = FileActions(self), WriterActions(self)
+        self.galleries = GalleryActions(self)
         self.menus = Menus(self)
         self._lay_out()
         self._connect()
@@ -121,11 +124,11 @@ class MainWindow(QMainWindow):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dropped_paths(event)
         if paths[1:] or paths[0].is_dir():
             self.open_tool(BATCH).take(paths)
         else:

@@ -1,5 +1,6 @@
 """Opening, saving and exporting the writing on the desk."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,15 +8,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from core.errors import WriterIdError
-from core.formats import SUFFIXES, Hints, write_ink
+from core.formats import Hints, write_ink
 from core.formats.spreadsheet import write_table
 from core.sample import Sample
 from writerid_app import jobs
 from writerid_app.dialogs.hint import HintDialog
 from writerid_app.state.table import posterior_table
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import tell
+from writerid_app.widgets.boxes import attempt, tell
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow
@@ -33,8 +33,7 @@ class FileActions(QObject):
         return self._last if self._window.desk.file else None
 
     def choose_and_open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
-        if path := choose.file_to_open(self._window, "Open", f"Ink and scans ({patterns})"):
+        if path := choose.file_to_open(self._window, "Open", choose.SAMPLES):
             self.open(path)
 
     def open(self, path: Path, hints: Hints | None = None) -> None:
@@ -64,12 +63,8 @@ class FileActions(QObject):
         ):
             self._save(path, partial(write_table, path, *posterior_table(examination)))
 
-    def _save(self, path: Path, write: "partial[None]") -> None:
-        try:
-            write()
-        except WriterIdError as error:
-            tell(self._window, str(error))
-        else:
+    def _save(self, path: Path, write: Callable[[], None]) -> None:
+        if attempt(self._window, write):
             self._window.status.report(f"Saved {path.name}.")
 
     def _opened(self, path: Path, hints: Hints, found: Sample | tuple[str, str]) -> None:

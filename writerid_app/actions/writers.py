@@ -1,20 +1,16 @@
-"""Changes to the gallery and its writers, and moving between galleries."""
+"""Changes to the writers of the gallery in use."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 
 from core.engine import Engine
-from core.errors import WriterIdError
 from core.gallery.change import Added
-from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app import jobs
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.dialogs.samples import SamplesDialog
-from writerid_app.settings import remember_gallery
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import confirm, tell
 from writerid_app.widgets.text import isolated
@@ -100,30 +96,6 @@ class WriterActions(QObject):
         if path := choose.file_to_open(self._window, "Import writers", ARCHIVES):
             self._window.status.showMessage(f"Importing {path.name}…")
             self._change(jobs.import_writers, path, done=summary)
-
-    def new_gallery(self) -> None:
-        if folder := choose.folder(self._window, "Name the new gallery's folder", new=True):
-            try:
-                folder.mkdir(mode=0o700, exist_ok=True)
-                if any(folder.iterdir()):
-                    tell(self._window, f"{folder} is not empty. A new gallery needs a new folder.")
-                else:
-                    self.open_gallery(folder)
-            except OSError as error:
-                tell(self._window, f"{folder} cannot be made: {error.strerror}.")
-
-    def choose_gallery(self) -> None:
-        if folder := choose.folder(self._window, "Open a gallery"):
-            self.open_gallery(folder)
-
-    def open_gallery(self, folder: Path) -> None:
-        try:
-            Gallery(folder).snapshot()
-        except (WriterIdError, OSError) as error:
-            tell(self._window, str(error))
-        else:
-            remember_gallery(folder)
-            self._window.session.open_gallery(folder)
 
     def _change(
         self, job: Callable[..., Any], *arguments: Any, done: str | Callable[[Any], str]

@@ -120,9 +120,6 @@ class Page:
             count = np.max(np.flatnonzero(ink.down[:first]), initial=-1) + 1
             self._history.append((self._table, int(count), origin, None))
 
-    def clear(self) -> None:
-        self.open(Ink.from_strokes([]))
-
     def undo(self) -> None:
         if self._history:
             self._table, self._count, self.origin, self.opened = self._history.pop()

@@ -6,15 +6,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 import click
-from platformdirs import user_data_path
 
 from core.options import Options, RunnerChoice
+from writerid_app.places import default_gallery
 
 Command = Callable[..., Any]
-
-
-def default_gallery() -> Path:
-    return user_data_path("WriterID", appauthor=False) / "gallery"
 
 
 gallery_option = click.option(

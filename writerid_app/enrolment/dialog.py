@@ -24,6 +24,7 @@ from writerid_app.enrolment.writing import WritingPage
 from writerid_app.link import EngineLink, Ticket
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import confirm
+from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.notices import NoticeBar
 from writerid_app.widgets.parts import column, row, yielding
 from writerid_app.widgets.text import isolated, plain_label
@@ -92,12 +93,11 @@ class EnrolDialog(QDialog):
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        urls = event.mimeData().urls()
         open_to_files = self.pages.currentWidget() is not self.checking and bool(self.naming.name)
-        event.setAccepted(open_to_files and any(url.isLocalFile() for url in urls))
+        event.setAccepted(open_to_files and bool(dropped_paths(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.add_files([Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()])
+        self.add_files(dropped_paths(event))
 
     def _connect(self) -> None:
         self.naming.chosen.connect(self._write)

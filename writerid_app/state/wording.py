@@ -1,8 +1,9 @@
-"""A verdict in the words of the window."""
+"""Verdicts and writers, in words."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from core.gallery.entries import WriterEntry
 from core.identity.verdict import Verdict
 from core.wording import counted
 
@@ -40,3 +41,10 @@ def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcem
     if waiting:
         return Announcement("Reading…", "")
     return Announcement("Who is writing?", "Write a few words, or drop in a file.")
+
+
+def holdings(writer: WriterEntry) -> str:
+    """Such as "4 ink samples, 1 scan"."""
+    scans = sum(sample.medium == "scan" for sample in writer.samples)
+    counts = {"ink sample": len(writer.samples) - scans, "scan": scans}
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

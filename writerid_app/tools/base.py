@@ -8,19 +8,15 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QProgressBar
 
-from core.errors import WriterIdError
 from core.progress import Progress
 from writerid_app.link import Ticket
-from writerid_app.widgets.boxes import tell
+from writerid_app.widgets.boxes import attempt, tell
+from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.parts import Part, button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow
-
-
-def dropped_paths(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 class AnalysisDialog(QDialog):
@@ -100,13 +96,7 @@ class AnalysisDialog(QDialog):
 
     def save(self, path: Path | None, write: Callable[[Path], object]) -> None:
         """`path` is None if the user chose none."""
-        if path is None:
-            return
-        try:
-            write(path)
-        except WriterIdError as error:
-            tell(self, str(error))
-        else:
+        if path and attempt(self, lambda: write(path)):
             self.status.setText(f"Saved {path.name}.")
 
     def enable(self) -> None:

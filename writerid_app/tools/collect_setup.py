@@ -10,8 +10,8 @@ from core.analysis.study import Sitting, read_prompts
 from core.errors import WriterIdError
 from writerid_app.capture.mapping import pen_checked
 from writerid_app.capture.prompts import PromptSet, shipped_prompts
-from writerid_app.cli.parameters import default_gallery
 from writerid_app.dialogs.pen_check import PenCheckDialog
+from writerid_app.places import default_gallery
 from writerid_app.settings import settings
 from writerid_app.tools.fields import PathField, form
 from writerid_app.widgets import choose

@@ -14,14 +14,13 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from core.errors import WriterIdError
 from core.evaluation.evaluate import evaluate_place
 from core.evaluation.plots import plots_of, save_report
 from core.evaluation.report import FIGURES, Report, Settings
 from core.progress import Progress
 from writerid_app.link import Ticket
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import tell
+from writerid_app.widgets.boxes import attempt
 from writerid_app.widgets.parts import button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
@@ -142,7 +141,4 @@ class EvaluateDialog(QDialog):
     def _save(self) -> None:
         report = self.report
         if report and (folder := choose.folder(self, "A folder for the report", new=True)):
-            try:
-                save_report(report, folder)
-            except WriterIdError as error:
-                tell(self, str(error))
+            attempt(self, lambda: save_report(report, folder))

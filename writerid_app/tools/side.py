@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QComboBox
 from core.analysis.inputs import Input
 from core.scan.scan import Scan
 from writerid_app.tools import jobs
-from writerid_app.tools.base import AnalysisDialog, dropped_paths
+from writerid_app.tools.base import AnalysisDialog
 from writerid_app.tools.intake import Walk, take_from_window
 from writerid_app.tools.sample_view import Mark, SampleView
 from writerid_app.widgets import choose
+from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.parts import Card, button, column, row
 from writerid_app.widgets.text import plain_label
 

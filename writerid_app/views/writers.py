@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from core.gallery.entries import WriterEntry
 from core.wording import counted
 from writerid_app import theme
 from writerid_app.gallery_watch import GalleryWatch
+from writerid_app.state.wording import holdings
 from writerid_app.widgets.parts import Card, button, column, empty_state
 from writerid_app.widgets.text import as_markup, plain_label, searchable
 
@@ -74,7 +74,7 @@ class WritersView(Card):
         for writer in writers:
             if wanted in searchable(writer.name):
                 item = QListWidgetItem(writer.name, self.list)
-                item.setData(SUMMARY, _summary(writer))
+                item.setData(SUMMARY, holdings(writer))
                 item.setToolTip(as_markup(writer.name))
                 item.setSelected(writer.name in chosen)
         self.list.doItemsLayout()
@@ -84,12 +84,6 @@ class WritersView(Card):
             "No name matches." if writers else "Enrolling takes about four lines of writing."
         )
         self._pages.setCurrentIndex(self.list.count() > 0)
-
-
-def _summary(writer: WriterEntry) -> str:
-    scans = sum(sample.medium == "scan" for sample in writer.samples)
-    counts = {"ink sample": len(writer.samples) - scans, "scan": scans}
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
 
 
 class _TwoLines(QStyledItemDelegate):

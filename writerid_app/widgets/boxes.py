@@ -1,7 +1,11 @@
 """Message boxes. They never read markup, since they quote names and files."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
+
+from core.errors import WriterIdError
 
 
 def tell(parent: QWidget | None, message: str) -> None:
@@ -9,6 +13,16 @@ def tell(parent: QWidget | None, message: str) -> None:
     box = _box(parent, QMessageBox.Icon.Warning, message)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def attempt(parent: QWidget, act: Callable[[], object]) -> bool:
+    """Whether `act` worked. If it did not, the user is told why."""
+    try:
+        act()
+    except WriterIdError as error:
+        tell(parent, str(error))
+        return False
+    return True
 
 
 def confirm(parent: QWidget | None, question: str, *, action: str) -> bool:

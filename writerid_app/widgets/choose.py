@@ -1,26 +1,29 @@
-"""Asking for files and folders. Each dialog starts where the last one ended."""
+"""Files and folders, asked for or dropped. Each dialog starts where the last one ended."""
 
 import re
 from pathlib import Path
 
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.formats import SUFFIXES
 from writerid_app.settings import settings
 
+SAMPLES = f"Ink and scans ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))})"
+EVERYTHING = "All files (*)"
+
 
 def file_to_open(parent: QWidget, title: str, *kinds: str) -> Path | None:
     """Each of `kinds` is a filter such as "Tables (*.csv)"."""
     dialog = _dialog(parent, title, QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters([*kinds, "All files (*)"])
+    dialog.setNameFilters([*kinds, EVERYTHING])
     return _answer(dialog)
 
 
 def samples_to_open(parent: QWidget, title: str) -> list[Path]:
     """Any number of ink files and scans."""
     dialog = _dialog(parent, title, QFileDialog.FileMode.ExistingFiles)
-    patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
-    dialog.setNameFilters([f"Ink and scans ({patterns})", "All files (*)"])
+    dialog.setNameFilters([SAMPLES, EVERYTHING])
     return list(map(Path, dialog.selectedFiles())) if _answer(dialog) else []
 
 
@@ -47,6 +50,10 @@ def folder(parent: QWidget, title: str, *, new: bool = False) -> Path | None:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Create")
     return _answer(dialog)
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode) -> QFileDialog:

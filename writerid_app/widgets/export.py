@@ -6,11 +6,10 @@ from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtWidgets import QWidget
 
-from core.errors import WriterIdError
 from core.formats.saving import save_private
 from writerid_app import theme
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import tell
+from writerid_app.widgets.boxes import attempt, tell
 
 PNG_SCALE = 3  # sharp in print
 Paint = Callable[[QPainter], object]
@@ -26,10 +25,7 @@ def ask_to_export(parent: QWidget, stem: str, size: QSize, paint: Paint) -> None
         return
     buffer = QBuffer()
     encode(buffer, size, paint)
-    try:
-        save_private(path, bytes(buffer.data().data()))
-    except WriterIdError as error:
-        tell(parent, str(error))
+    attempt(parent, lambda: save_private(path, bytes(buffer.data().data())))
 
 
 def _png(buffer: QBuffer, size: QSize, paint: Paint) -> None:

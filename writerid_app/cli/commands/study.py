@@ -15,8 +15,9 @@ from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
 from writerid_app.cli.hints import hint_options
-from writerid_app.cli.parameters import default_gallery, engine_options
+from writerid_app.cli.parameters import engine_options
 from writerid_app.cli.targets import target_option
+from writerid_app.places import default_gallery
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow

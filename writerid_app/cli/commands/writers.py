@@ -1,6 +1,5 @@
 """`writerid writers`, `remove`, `rename` and `merge`. None of them loads a model."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +9,9 @@ import click
 from core.errors import GalleryError
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
-from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.parameters import gallery_option, json_option
+from writerid_app.state.wording import holdings
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
@@ -26,12 +25,6 @@ def opened(folder: Path) -> Iterator[Gallery]:
     finally:
         for notice in gallery.take_notices():
             output.message(notice)
-
-
-def _holdings(writer: WriterEntry) -> str:
-    media = Counter(entry.medium for entry in writer.samples)
-    nouns = {"ink": "pen sample", "scan": "scan"}
-    return ", ".join(counted(count, nouns[medium]) for medium, count in sorted(media.items()))
 
 
 def _sample_of(writer: WriterEntry, wanted: str) -> SampleEntry:
@@ -64,7 +57,7 @@ def writers(gallery: Path, as_json: bool, samples: bool) -> None:
         listed = writer.samples if samples else ()
         if listed:
             row["entries"] = [{"id": s.id, "kind": s.medium, **vars(s.provenance)} for s in listed]
-        output.result(row, f"{writer.name}: {_holdings(writer)}", as_json=as_json)
+        output.result(row, f"{writer.name}: {holdings(writer)}", as_json=as_json)
         for entry in () if as_json else listed:
             facts = (entry.id, entry.medium, entry.provenance.date, entry.provenance.file)
             click.echo(output.printable("  " + "  ".join(filter(None, facts))))
@@ -84,7 +77,7 @@ def remove(gallery: Path, yes: bool, sample: str | None, name: str) -> None:
     with opened(gallery) as store:
         writer = store.writer(name)
         if sample is None:
-            _ask(f"Remove {writer.name} ({_holdings(writer)})?", yes=yes)
+            _ask(f"Remove {writer.name} ({holdings(writer)})?", yes=yes)
             store.remove(name)
             output.message(f"Removed {writer.name}.")
         else:

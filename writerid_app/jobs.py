@@ -1,13 +1,19 @@
 """What the window asks of the engine's process, beyond the engine's own methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from core.engine import Engine
+from core.errors import SampleError
+from core.formats import find_samples, read_sample
 from core.formats.hints import AmbiguityError, Hints
 from core.gallery.change import Added
-from core.progress import Listener
+from core.progress import Listener, ignore
 from core.sample import Sample
+
+FileJob = Callable[[Engine, Path, Hints], Any]
 
 
 def prepare(engine: Engine, *, listener: Listener) -> str:
@@ -16,16 +22,39 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
     return engine.device()
 
 
-def read_file(engine: Engine, path: Path, hints: Hints) -> Sample | tuple[str, str]:
-    """The sample; or, if a hint would settle how to read it, the message and that hint's name."""
-    from core.formats import read_sample
+@dataclass(frozen=True)
+class Question:
+    """A file can be read in several ways, and this field of Hints would settle it."""
 
-    try:
-        return read_sample(path, hints)
-    except AmbiguityError as error:
-        if not error.hint or getattr(hints, error.hint) is not None:
-            raise
-        return str(error), error.hint
+    message: str
+    hint: str
+
+
+def list_files(engine: Engine, paths: Sequence[Path], *, listener: Listener) -> list[Path]:
+    if found := list(dict.fromkeys(find_samples(paths))):
+        return found
+    raise SampleError("There are no ink files or scans there.")
+
+
+def on_file(
+    engine: Engine, job: FileJob, path: Path, answers: Hints, *, listener: Listener = ignore
+) -> Any:
+    """The job's result, or a Question. An answer applies only to a file that raises its point."""
+    hints = Hints()
+    while True:
+        try:
+            return job(engine, path, hints)
+        except AmbiguityError as error:
+            if not error.hint or getattr(hints, error.hint) is not None:
+                raise
+            if (answer := getattr(answers, error.hint)) is None:
+                return Question(str(error), error.hint)
+            hints = replace(hints, **{error.hint: answer})
+
+
+def read_file(engine: Engine, path: Path, hints: Hints) -> tuple[Sample, Hints]:
+    """The sample, and the hints that it took."""
+    return read_sample(path, hints), hints
 
 
 def export_writers(engine: Engine, path: Path, names: Sequence[str] | None) -> list[str]:

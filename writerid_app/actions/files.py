@@ -36,16 +36,17 @@ class FileActions(QObject):
         if path := choose.file_to_open(self._window, "Open", choose.SAMPLES):
             self.open(path)
 
-    def open(self, path: Path, hints: Hints | None = None) -> None:
+    def open(self, path: Path, answers: Hints | None = None) -> None:
         """The engine's process reads it, so that a large or broken file cannot stop the pen."""
-        hints = hints or Hints()
+        answers = answers or Hints()
         self._window.status.showMessage(f"Opening {path.name}…")
         self._window.link.request(
+            jobs.on_file,
             jobs.read_file,
             path,
-            hints,
+            answers,
             key="open",
-            on_result=partial(self._opened, path, hints),
+            on_result=partial(self._opened, path, answers),
             on_error=partial(self._not_opened, path),
         )
 
@@ -67,16 +68,20 @@ class FileActions(QObject):
         if attempt(self._window, write):
             self._window.status.report(f"Saved {path.name}.")
 
-    def _opened(self, path: Path, hints: Hints, found: Sample | tuple[str, str]) -> None:
+    def _opened(
+        self, path: Path, answers: Hints, found: tuple[Sample, Hints] | jobs.Question
+    ) -> None:
         self._window.status.clearMessage()
-        if not isinstance(found, tuple):
+        if isinstance(found, jobs.Question):
+            dialog = HintDialog(self._window, f"{path.name}: {found.message}", found.hint)
+            dialog.accepted.connect(
+                lambda: self.open(path, replace(answers, **{found.hint: dialog.answer()}))
+            )
+            dialog.open()
+        else:
+            sample, hints = found
             self._last = path, hints
-            self._window.desk.open(found, file=path.name)
-            return
-        message, hint = found
-        dialog = HintDialog(self._window, f"{path.name}: {message}", hint)
-        dialog.accepted.connect(lambda: self.open(path, replace(hints, **{hint: dialog.answer()})))
-        dialog.open()
+            self._window.desk.open(sample, file=path.name)
 
     def _not_opened(self, path: Path, message: str) -> None:
         self._window.status.clearMessage()

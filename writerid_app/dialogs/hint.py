@@ -40,6 +40,12 @@ QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
 }
 
 
+def cause_of(message: str) -> str:
+    """An ambiguity's message without its advice on command-line options."""
+    first, *others = re.split(r"(?<=\.) ", message)
+    return " ".join([first, *(sentence for sentence in others if " --" not in sentence)])
+
+
 class HintDialog(QDialog):
     """No answer is chosen beforehand: a wrong one gives a wrong verdict without a sign."""
 
@@ -61,10 +67,8 @@ class HintDialog(QDialog):
         self.typed = QLineEdit(self, placeholderText="x, y, time, pen")
         self.typed.setVisible(not answers)
         self.typed.textChanged.connect(lambda text: self.open_button.setEnabled(bool(text.strip())))
-        sentences = re.split(r"(?<=\.) ", message)
-        cause = " ".join(sentences[:1] + [s for s in sentences[1:] if " --" not in s])
         column(
-            plain_label(cause, role="hint", wrap=True),
+            plain_label(cause_of(message), role="hint", wrap=True),
             plain_label(question, role="heading"),
             *self.choices.values(),
             self.typed,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.identity.findings import EnrolmentCheck
 from core.identity.verdict import Verdict
@@ -12,7 +12,7 @@ from core.wording import counted, percent
 from writerid_app.enrolment.draft import Piece
 from writerid_app.enrolment.pieces import PieceCard, PieceList
 from writerid_app.theme import colours
-from writerid_app.widgets.parts import Card, column, row
+from writerid_app.widgets.parts import Card, ThinBar, column, row
 from writerid_app.widgets.pen_buttons import pen_button, set_primary
 from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import as_caption, isolated, plain_label
@@ -68,8 +68,7 @@ class CheckPage(QWidget):
         self.summary = plain_label(role="heading", wrap=True)
         self.method = plain_label(role="hint", wrap=True)
         self.warnings = plain_label(role="warning", wrap=True)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedHeight(10)
+        self.bar = ThinBar()
         self.plot = LossPlot()
         self.pieces = PieceList()
         self.pieces.setFixedWidth(400)
@@ -103,8 +102,7 @@ class CheckPage(QWidget):
 
     def progress(self, progress: Progress) -> None:
         self.summary.setText(progress.stage)
-        self.bar.setRange(0, progress.total)
-        self.bar.setValue(progress.done)
+        self.bar.follow(progress)
         if progress.loss is not None:
             self.plot.losses.append(progress.loss)
             self.plot.redraw()

@@ -2,20 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from core.engine import Engine
 from core.errors import SampleError, WriterIdError
-from core.formats import find_samples
 from core.identity.findings import EnrolmentCheck
 from core.progress import Listener, Progress
 from core.sample import Sample
-
-
-def list_samples(engine: Engine, paths: Sequence[Path]) -> list[Path]:
-    if found := list(find_samples(paths)):
-        return found
-    raise SampleError("There are no ink files or scans there.")
 
 
 def enrolled_words(engine: Engine, name: str) -> float:

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from core.engine import Engine
 from core.gallery.digest import digest_of
@@ -22,7 +22,7 @@ from writerid_app.enrolment.jobs import appraise, enrolled_words
 from writerid_app.enrolment.pieces import PieceCard, PieceList
 from writerid_app.link import EngineLink
 from writerid_app.views.scan_view import ScanView
-from writerid_app.widgets.parts import button, column, row
+from writerid_app.widgets.parts import ThinBar, button, column, row
 from writerid_app.widgets.pen_buttons import pen_button, set_primary
 from writerid_app.widgets.text import plain_label
 
@@ -48,8 +48,8 @@ class WritingPage(QWidget):
         self.copybook = Copybook()
         self.canvas = self.copybook.canvas
         self.pieces = PieceList("Finished lines appear here, and any of them can be redone.")
-        self.meter = QProgressBar(textVisible=False, maximum=METER_STEPS)
-        self.meter.setFixedHeight(10)
+        self.meter = ThinBar()
+        self.meter.setMaximum(METER_STEPS)
         self.needed = plain_label(role="heading")
         self.files_button = pen_button("Add files…", self.files_wanted.emit)
         self.name_button = pen_button("Change the name", self.renaming.emit)

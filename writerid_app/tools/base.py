@@ -1,27 +1,25 @@
-"""What the analysis dialogs share: a heading, work in the engine, and dropped files."""
+"""What the tools share: a heading, work in the engine, and dropped files."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QProgressBar
+from PySide6.QtWidgets import QDialog
 
 from core.progress import Progress
-from writerid_app.link import Ticket
+from writerid_app.errand import Errand
 from writerid_app.widgets.boxes import attempt, tell
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.parts import Part, button, column, row, yielding
+from writerid_app.widgets.parts import Part, ThinBar, button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
 if TYPE_CHECKING:
     from writerid_app.window import MainWindow
 
 
-class AnalysisDialog(QDialog):
-    """Does one thing at a time: asking for more cancels what was being done."""
-
+class ToolDialog(QDialog):
     def __init__(
         self, window: "MainWindow", title: str, *, size: tuple[int, int] = (1180, 680)
     ) -> None:
@@ -29,17 +27,15 @@ class AnalysisDialog(QDialog):
         self.main = window
         self.setWindowTitle(title)
         self.resize(QSize(*size).boundedTo(self.screen().availableSize() * 0.94))
-        self._ticket: Ticket | None = None
+        self.errand = Errand(window.link, self)
+        self.errand.progressed.connect(self._show_progress)
+        self.errand.changed.connect(self._show_busy)
+        self.errand.failed.connect(self.fail)
         self.heading = plain_label(title, role="title")
         self.status = yielding(plain_label(role="hint", wrap=True))
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedSize(200, 8)
+        self.bar = ThinBar(width=200)
         self.cancel_button = button("Cancel", self.cancel)
         self.close_button = button("Close", self.reject)
-
-    @property
-    def busy(self) -> bool:
-        return self._ticket is not None
 
     def lay_out(
         self, *body: Part | tuple[Part, int], tools: Sequence[Part] = (), acts: Sequence[Part] = ()
@@ -47,48 +43,10 @@ class AnalysisDialog(QDialog):
         """`tools` stand beside the heading, and `acts` beside Close."""
         footer = row((self.status, 1), self.bar, self.cancel_button, *acts, self.close_button)
         column(row(self.heading, None, *tools), *body, footer, on=self, margin=14).setSpacing(10)
-        self.stop()
-
-    def ask(
-        self,
-        job: Callable[..., Any],
-        *args: Any,
-        then: Callable[[Any], object],
-        otherwise: Callable[[str], object] | None = None,
-        stage: Progress | None = None,
-    ) -> None:
-        """Run a job that takes a listener. `stage` is shown in place of its own progress."""
-
-        def ending(act: Callable[[Any], object]) -> Callable[[Any], None]:
-            def end(answer: Any) -> None:
-                self._ticket = None
-                self.status.clear()
-                act(answer)
-                self._show_busy()
-
-            return end
-
-        if self._ticket:
-            self._ticket.cancel()
-        self._ticket = self.main.link.request(
-            job,
-            *args,
-            on_result=ending(then),
-            on_error=ending(otherwise or self.fail),
-            on_progress=lambda progress: self._show_progress(stage or progress),
-        )
-        self._show_progress(stage or Progress("Reading the writing", 0, 0))
-        self._show_busy()
-
-    def stop(self) -> None:
-        if self._ticket:
-            self._ticket.cancel()
-        self._ticket = None
-        self.status.clear()
-        self._show_busy()
+        self.errand.stop()
 
     def cancel(self) -> None:
-        self.stop()
+        self.errand.stop()
         self.status.setText("Cancelled.")
 
     def fail(self, problem: str) -> None:
@@ -106,7 +64,7 @@ class AnalysisDialog(QDialog):
         """Files or folders that were dropped, if the dialog accepts drops."""
 
     def done(self, result: int) -> None:
-        self.stop()
+        self.errand.stop()
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -115,12 +73,12 @@ class AnalysisDialog(QDialog):
     def dropEvent(self, event: QDropEvent) -> None:
         self.take(dropped_paths(event))
 
-    def _show_progress(self, progress: Progress) -> None:
-        self.status.setText(f"{progress.stage}…")
-        self.bar.setRange(0, progress.total)
-        self.bar.setValue(progress.done)
+    def _show_progress(self, progress: Progress | None) -> None:
+        self.status.setText(f"{progress.stage}…" if progress else "")
+        if progress:
+            self.bar.follow(progress)
 
     def _show_busy(self) -> None:
-        self.bar.setVisible(self.busy)
-        self.cancel_button.setVisible(self.busy)
+        self.bar.setVisible(self.errand.busy)
+        self.cancel_button.setVisible(self.errand.busy)
         self.enable()

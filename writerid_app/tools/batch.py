@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QTreeView
 
 from core.analysis.batch import Outcome, identify_file, write_outcomes
 from core.wording import counted, percent
+from writerid_app.dialogs.walk import Walk
 from writerid_app.tools.folder import FolderDialog
-from writerid_app.tools.intake import Walk
 from writerid_app.widgets.text import as_markup, searchable
 
 if TYPE_CHECKING:
@@ -64,15 +64,15 @@ class BatchDialog(FolderDialog):
             self.model.setRowCount(0)
             self.begin(paths)
 
-        walk = Walk(self, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
+        walk = Walk(self.errand, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
         walk.start(paths, starting=starting)
 
     def cancel(self) -> None:
-        self.stop()
+        self.errand.stop()
         self._sum_up("Cancelled after ")
 
     def enable(self) -> None:
-        self.csv_button.setEnabled(bool(self.outcomes) and not self.busy)
+        self.csv_button.setEnabled(bool(self.outcomes) and not self.errand.busy)
 
     def write_csv(self, path: Path) -> None:
         """In the order on show."""

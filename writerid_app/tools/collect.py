@@ -16,11 +16,10 @@ from core.sample import Sample
 from core.wording import counted
 from writerid_app.capture.copybook import Copybook
 from writerid_app.capture.prompts import PromptSet
-from writerid_app.enrolment.files import MOST_FILES
+from writerid_app.dialogs.walk import MOST_OF_ONE_WRITER, Walk
 from writerid_app.tools import jobs
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.collect_setup import SetupPage
-from writerid_app.tools.intake import Walk
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import confirm
 from writerid_app.widgets.parts import button
@@ -45,7 +44,7 @@ class StudyCopybook(Copybook):
             super().submit()
 
 
-class CollectDialog(AnalysisDialog):
+class CollectDialog(ToolDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window, TITLE, size=(1600, 940))
         self.sitting: Sitting | None = None
@@ -122,18 +121,18 @@ class CollectDialog(AnalysisDialog):
             self.setup.remark.setText(str(error))
             return
         Walk(
-            self,
+            self.errand,
             jobs.open_input,
             found=lambda _, each: self.keep(each.sample, Provenance(file=each.name)),
             failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),
             finished=finished,
-            most=MOST_FILES,
+            most=MOST_OF_ONE_WRITER,
         ).start(paths)
 
     def enable(self) -> None:
         self.finish_button.setVisible(self.copybook is not None)
         self.close_button.setVisible(self.copybook is None)
-        self.setup.setEnabled(not self.busy)
+        self.setup.setEnabled(not self.errand.busy)
 
     def reject(self) -> None:
         if self.finish() or confirm(self, "The last line is not saved.", action="Discard it"):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.analysis.compare import LIKENESSES, Comparison, compare
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.intake import window_has_writing
 from writerid_app.tools.ratio_plot import RatioPlot
 from writerid_app.tools.report import ReportDialog
@@ -22,7 +22,7 @@ RESULT_HEIGHT = 216  # pixels
 WAITING = "Give a questioned sample and at least one known sample. No gallery is used."
 
 
-class CompareDialog(AnalysisDialog):
+class CompareDialog(ToolDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window, "Compare", size=(1280, 720))
         self.comparison: Comparison | None = None
@@ -58,12 +58,12 @@ class CompareDialog(AnalysisDialog):
         self.report_button.setEnabled(self.comparison is not None)
 
     def _compare(self) -> None:
-        self.stop()
+        self.errand.stop()
         ready = self.questioned.inputs and self.known.inputs
         self._forget("" if ready else WAITING)
         if ready:
             sides = self.questioned.inputs[0], list(self.known.inputs)
-            self.ask(compare, *sides, then=self._show, otherwise=self._forget)
+            self.errand.ask(compare, *sides, then=self._show, otherwise=self._forget)
 
     def _forget(self, reason: str) -> None:
         self.comparison = None

@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QGridLayout,
-    QProgressBar,
     QTreeWidget,
     QTreeWidgetItem,
 )
@@ -21,7 +20,7 @@ from core.progress import Progress
 from writerid_app.link import Ticket
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import attempt
-from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.parts import ThinBar, button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
 if TYPE_CHECKING:
@@ -44,11 +43,10 @@ class EvaluateDialog(QDialog):
         self._corpus: Path | None = None
         self.report: Report | None = None
         self.setWindowTitle("Evaluate")
-        self.resize(1240, 700)
+        self.resize(QSize(1240, 700).boundedTo(self.screen().availableSize() * 0.94))
         self.status = yielding(plain_label(role="heading", wrap=True))
         self.notes = yielding(plain_label(role="hint", wrap=True))
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedHeight(8)
+        self.bar = ThinBar()
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["Figure", "With its 95% interval"])
@@ -111,8 +109,7 @@ class EvaluateDialog(QDialog):
 
     def _follow(self, progress: Progress) -> None:
         self.status.setText(f"{progress.stage}…")
-        self.bar.setRange(0, progress.total)
-        self.bar.setValue(progress.done)
+        self.bar.follow(progress)
 
     def _show(self, report: Report | None, status: str, *, busy: bool = False) -> None:
         self.report, self._ticket = report, None

@@ -11,7 +11,7 @@ from core.errors import WriterIdError
 from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app.settings import settings
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.fields import PathField, form
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import button
@@ -26,7 +26,7 @@ ABOUT = (
 )
 
 
-class ExportDialog(AnalysisDialog):
+class ExportDialog(ToolDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window, "Export for analysis", size=(780, 360))
         self.source = PathField("A study or a gallery", lambda: choose.folder(self, "Export from"))
@@ -57,7 +57,7 @@ class ExportDialog(AnalysisDialog):
 
     def enable(self) -> None:
         self.key.setEnabled(self.coded.isChecked())
-        ready = self.source.path() and self.target.path() and not self.busy
+        ready = self.source.path() and self.target.path() and not self.errand.busy
         self.export_button.setEnabled(bool(ready))
 
     def _list_sessions(self) -> None:
@@ -77,7 +77,7 @@ class ExportDialog(AnalysisDialog):
         plan = ExportPlan(
             source, target, coded, key, self.session.currentData(), self.scores.isChecked()
         )
-        self.ask(export, plan, then=lambda result: self._exported(target, *result))
+        self.errand.ask(export, plan, then=lambda result: self._exported(target, *result))
 
     def _exported(self, target: Path, count: int, left_out: list[str]) -> None:
         self.status.setText(f"Saved {counted(count, 'sample')} in {target.name}.")

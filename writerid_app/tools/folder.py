@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import Card, Part, button, column, empty_state
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from writerid_app.window import MainWindow
 
 
-class FolderDialog(AnalysisDialog):
+class FolderDialog(ToolDialog):
     """Subclasses implement `take` and `write_csv`, and call `lay_out_results`."""
 
     def __init__(self, window: "MainWindow", title: str, invitation: str) -> None:

@@ -17,9 +17,9 @@ from core.gallery.entries import Provenance
 from core.reading.reading import Reading
 from core.sample import Sample
 from core.wording import counted
+from writerid_app.dialogs.walk import Walk
 from writerid_app.tools import jobs
 from writerid_app.tools.folder import FolderDialog
-from writerid_app.tools.intake import Walk
 from writerid_app.widgets.parts import button, column, row
 from writerid_app.widgets.text import as_markup, isolated, plain_label
 
@@ -66,10 +66,10 @@ class GroupDialog(FolderDialog):
 
         def finished() -> None:
             readings = [member.reading for member in members]
-            self.ask(jobs.group, readings, then=partial(self._show, members))
+            self.errand.ask(jobs.group, readings, then=partial(self._show, members))
 
         Walk(
-            self,
+            self.errand,
             jobs.read_for_grouping,
             found=lambda path, found: members.append(Member(path, *found)),
             failed=lambda path, problem: self.problems.update({path: problem}),
@@ -86,7 +86,7 @@ class GroupDialog(FolderDialog):
 
     def enable(self) -> None:
         self.csv_button.setEnabled(bool(self.groups))
-        self.enrol_button.setEnabled(bool(self.chosen()) and not self.busy)
+        self.enrol_button.setEnabled(bool(self.chosen()) and not self.errand.busy)
 
     def write_csv(self, path: Path) -> None:
         rows = [[str(m.path), n, ""] for n, group in enumerate(self.groups, 1) for m in group]
@@ -135,7 +135,9 @@ class GroupDialog(FolderDialog):
             dialog = self.main.enrol(samples=list(zip(samples, sources, strict=True)))
             dialog.enrolled.connect(enrolled)
 
-        self.ask(jobs.read_again, [(member.path, member.hints) for member in members], then=read)
+        self.errand.ask(
+            jobs.read_again, [(member.path, member.hints) for member in members], then=read
+        )
 
 
 def _icon(thumbnail: bytes) -> QIcon:

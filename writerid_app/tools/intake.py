@@ -1,105 +1,25 @@
-"""Getting samples into an analysis dialog: from files and folders, or from the main window."""
+"""Getting the main window's writing into a tool."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
 
 from core.analysis.inputs import Input
-from core.formats import Hints
 from core.ink.ink import Ink
-from core.progress import Progress
-from writerid_app.dialogs.hint import HintDialog
 from writerid_app.tools import jobs
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 
 NO_WRITING = "The main window has no writing. Write there, or open a file."
 
 
-def window_has_writing(dialog: AnalysisDialog) -> bool:
+def window_has_writing(dialog: ToolDialog) -> bool:
     sample = dialog.main.sample()
     return not isinstance(sample, Ink) or sample.stroke_count > 0
 
 
-def take_from_window(dialog: AnalysisDialog, then: Callable[[Input], object]) -> None:
+def take_from_window(dialog: ToolDialog, then: Callable[[Input], object]) -> None:
     main = dialog.main
     if window_has_writing(dialog):
-        dialog.ask(jobs.window_input, main.sample(), main.desk.file, main.files.opened, then=then)
+        dialog.errand.ask(
+            jobs.window_input, main.sample(), main.desk.file, main.files.opened, then=then
+        )
     else:
         dialog.status.setText(NO_WRITING)
-
-
-@dataclass(eq=False)
-class Walk:
-    """Runs a job on one file after another, so that the pen and Cancel never wait long.
-
-    The user is asked once about each kind of ambiguity, and the answer holds for the rest.
-    """
-
-    dialog: AnalysisDialog
-    job: jobs.FileJob
-    found: Callable[[Path, Any], object]
-    failed: Callable[[Path, str], object]
-    finished: Callable[[], object]
-    most: int
-    _paths: Sequence[Path] = ()
-    _answers: Hints = field(default_factory=Hints)
-    _declined: set[str] = field(default_factory=set)
-
-    def start(self, places: Sequence[Path], *, starting: Callable[[], object] = tuple) -> None:
-        """`starting` is called once the places are known to hold a usable number of files."""
-
-        def listed(paths: list[Path]) -> None:
-            if len(paths) > self.most:
-                self.dialog.fail(f"That is {len(paths):,} files. The most is {self.most:,}.")
-            else:
-                self._paths = paths
-                starting()
-                self._read(0)
-
-        if places:
-            self.dialog.ask(jobs.list_files, places, then=listed)
-
-    def _read(self, done: int) -> None:
-        if done == len(self._paths):
-            self.finished()
-            return
-        self.dialog.ask(
-            jobs.on_file,
-            self.job,
-            self._paths[done],
-            self._answers,
-            then=partial(self._arrived, done),
-            otherwise=partial(self._skip, done),
-            stage=Progress(f"Reading {done + 1:,} of {len(self._paths):,}", done, len(self._paths)),
-        )
-
-    def _arrived(self, done: int, result: Any) -> None:
-        if not isinstance(result, jobs.Question):
-            self.found(self._paths[done], result)
-            self._read(done + 1)
-        elif result.hint in self._declined:
-            self._skip(done, result.message)
-        else:
-            self._ask(done, result)
-
-    def _skip(self, done: int, problem: str) -> None:
-        self.failed(self._paths[done], problem)
-        self._read(done + 1)
-
-    def _ask(self, done: int, question: jobs.Question) -> None:
-        def answered(accepted: int) -> None:
-            if not self.dialog.isVisible():
-                return
-            if accepted:
-                self._answers = replace(self._answers, **{question.hint: asking.answer()})
-            else:
-                self._declined.add(question.hint)
-            self._read(done)
-
-        rest = " The answer also holds for later files with this doubt." * (len(self._paths) > 1)
-        message = f"{self._paths[done].name}: {question.message}{rest}"
-        asking = HintDialog(self.dialog, message, question.hint)
-        asking.finished.connect(answered)
-        asking.open()

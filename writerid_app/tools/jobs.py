@@ -1,50 +1,20 @@
-"""What the analysis dialogs ask of the engine's process."""
+"""What the tools ask of the engine's process."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from core.analysis.inputs import Input, handwriting, read_input
 from core.engine import Engine
 from core.errors import SampleError
 from core.formats import Hints, read_sample
-from core.formats.hints import AmbiguityError
 from core.gallery.digest import digest_of
 from core.progress import Listener
 from core.reading.reading import Reading
 from core.sample import Sample
 from core.scan.scan import Scan
-from writerid_app.enrolment.jobs import list_samples
 
-FileJob = Callable[[Engine, Path, Hints], Any]
 THUMBNAIL = (250, 96)
-
-
-@dataclass(frozen=True)
-class Question:
-    """A file can be read in several ways, and this field of Hints would settle it."""
-
-    message: str
-    hint: str
-
-
-def list_files(engine: Engine, paths: Sequence[Path], *, listener: Listener) -> list[Path]:
-    return list(dict.fromkeys(list_samples(engine, paths)))
-
-
-def on_file(engine: Engine, job: FileJob, path: Path, answers: Hints, *, listener: Listener) -> Any:
-    """The job's result, or a Question. An answer applies only to a file that raises its point."""
-    hints = Hints()
-    while True:
-        try:
-            return job(engine, path, hints)
-        except AmbiguityError as error:
-            if not error.hint or getattr(hints, error.hint) is not None:
-                raise
-            if (answer := getattr(answers, error.hint)) is None:
-                return Question(str(error), error.hint)
-            hints = replace(hints, **{error.hint: answer})
 
 
 def open_input(engine: Engine, path: Path, hints: Hints) -> Input:

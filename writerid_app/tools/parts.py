@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from core.analysis.parts import Hand, who_wrote_what
 from core.wording import counted
 from writerid_app.theme import rank_colour
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.intake import window_has_writing
 from writerid_app.tools.report import ReportDialog
 from writerid_app.tools.side import Side
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 HINT = "Choose a hand to see it alone. A hand needs about four words to be found."
 
 
-class PartsDialog(AnalysisDialog):
+class PartsDialog(ToolDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window, "Who wrote which part")
         self.hands: list[Hand] = []
@@ -52,7 +52,7 @@ class PartsDialog(AnalysisDialog):
         if self.side.inputs and self.isVisible():
             self._show([])
             sample = self.side.inputs[0].sample
-            self.ask(who_wrote_what, sample, then=self._show, otherwise=self.summary.setText)
+            self.errand.ask(who_wrote_what, sample, then=self._show, otherwise=self.summary.setText)
 
     def _show(self, hands: list[Hand]) -> None:
         self.hands = hands

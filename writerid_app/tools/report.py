@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTextBrowser
 from core.analysis.inputs import Input
 from core.formats.saving import save_private
 from writerid_app.tools import jobs
-from writerid_app.tools.base import AnalysisDialog
+from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.intake import take_from_window
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import button
@@ -37,7 +37,7 @@ def pdf_of(page: str) -> bytes:
     return bytes(content.data().data())
 
 
-class ReportDialog(AnalysisDialog):
+class ReportDialog(ToolDialog):
     """Of a comparison, or else an identification, by default of the main window's writing."""
 
     def __init__(
@@ -68,7 +68,9 @@ class ReportDialog(AnalysisDialog):
             each.setEnabled(bool(self.page))
 
     def _make(self, questioned: Input, known: Sequence[Input] = ()) -> None:
-        self.ask(jobs.report, questioned, known, then=self._show, otherwise=self.status.setText)
+        self.errand.ask(
+            jobs.report, questioned, known, then=self._show, otherwise=self.status.setText
+        )
 
     def _show(self, page: str) -> None:
         self.page = page

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QComboBox
 
 from core.analysis.inputs import Input
 from core.scan.scan import Scan
+from writerid_app.dialogs.walk import Walk
 from writerid_app.tools import jobs
-from writerid_app.tools.base import AnalysisDialog
-from writerid_app.tools.intake import Walk, take_from_window
+from writerid_app.tools.base import ToolDialog
+from writerid_app.tools.intake import take_from_window
 from writerid_app.tools.sample_view import Mark, SampleView
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
@@ -25,7 +26,7 @@ MOST_KNOWN = 50
 class Side(Card):
     changed = Signal()
 
-    def __init__(self, dialog: AnalysisDialog, title: str, hint: str, *, several: bool) -> None:
+    def __init__(self, dialog: ToolDialog, title: str, hint: str, *, several: bool) -> None:
         super().__init__()
         self._dialog, self._several = dialog, several
         self.inputs: list[Input] = []
@@ -59,7 +60,7 @@ class Side(Card):
                 self._dialog.fail("\n".join(problems[:8]))
 
         Walk(
-            self._dialog,
+            self._dialog.errand,
             jobs.open_input,
             found=lambda _, each: found.append(each),
             failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),

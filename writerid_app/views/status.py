@@ -1,10 +1,11 @@
 """The foot of the window: work in progress, and how the engine is set."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
 from core.progress import Progress
 from writerid_app.session import Session
+from writerid_app.widgets.parts import ThinBar
 from writerid_app.widgets.text import plain_label
 
 PATIENCE_MS = 400  # work that is over sooner shows no bar
@@ -15,8 +16,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._session = session
         self.stage, self.engine = plain_label(), plain_label(role="hint")
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedSize(200, 8)
+        self.bar = ThinBar(width=200)
         for widget in (self.stage, self.bar, self.engine):
             self.addPermanentWidget(widget)
         self.setContentsMargins(8, 0, 8, 2)
@@ -38,8 +38,7 @@ class StatusBar(QStatusBar):
             self.bar.hide()
             return
         self.stage.setText(progress.stage)
-        self.bar.setRange(0, progress.total)
-        self.bar.setValue(progress.done)
+        self.bar.follow(progress)
         if self.bar.isHidden() and not self._patience.isActive():
             self._patience.start()
 

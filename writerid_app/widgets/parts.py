@@ -1,4 +1,4 @@
-"""Small pieces that the panes are put together from."""
+"""Layouts, buttons and other small pieces."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,12 +10,14 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from core.progress import Progress
 from writerid_app.widgets.text import plain_label
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
@@ -26,6 +28,18 @@ class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
+
+
+class ThinBar(QProgressBar):
+    def __init__(self, *, width: int | None = None) -> None:
+        super().__init__(textVisible=False)
+        self.setFixedHeight(8)
+        if width:
+            self.setFixedWidth(width)
+
+    def follow(self, progress: Progress) -> None:
+        self.setRange(0, progress.total)
+        self.setValue(progress.done)
 
 
 def row(*parts: Part | tuple[Part, int], on: QWidget | None = None, margin: int = 0) -> QBoxLayout:

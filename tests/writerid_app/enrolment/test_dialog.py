@@ -228,16 +228,28 @@ def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_pat
     assert gallery.read(scan.id).regions == regions
 
 
-def test_an_ambiguous_file_is_asked_about(dialog, link, tmp_path):
-    rows = "".join(f"{x},{x % 3},1\n" for x in range(8))
-    (tmp_path / "zigzag.csv").write_text("x,y,stroke\n" + rows)
-    dialog.add_files([tmp_path / "zigzag.csv"])
+def test_an_ambiguous_kind_of_file_is_asked_about_once(dialog, link, tmp_path):
+    for points in (8, 9):
+        rows = "".join(f"{x},{x % 3},1\n" for x in range(points))
+        (tmp_path / f"zigzag-{points}.csv").write_text("x,y,stroke\n" + rows)
+    dialog.add_files([tmp_path])
     driving.wait_until(lambda: dialog.findChild(HintDialog) or not dialog.writing.files.busy)
     question = dialog.findChild(HintDialog)
     question.choices["up"].click()
     question.open_button.click()
     settle(link)
-    assert np.diff(dialog.draft.pieces[0].sample.xy[:2, 1]) == -1
+    assert [np.diff(piece.sample.xy[:2, 1]) for piece in dialog.draft.pieces] == [-1, -1]
+    assert not dialog.writing.files.busy
+
+
+def test_files_are_still_read_after_a_folder_with_none(dialog, link, tmp_path):
+    (tmp_path / "empty").mkdir()
+    write_ink(lines(0)[0], tmp_path / "a.inkml")
+    dialog.add_files([tmp_path / "empty"])
+    dialog.add_files([tmp_path / "a.inkml"])
+    settle(link)
+    assert "no ink files or scans" in dialog.notices.label.text()
+    assert captions(dialog.writing) == ["a.inkml"] and dialog.writing.finish_button.isEnabled()
 
 
 def test_a_half_finished_enrolment_comes_back_after_a_crash(dialog, open_dialog, link, tmp_path):

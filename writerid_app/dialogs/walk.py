@@ -1,0 +1,90 @@
+"""Works through files and folders, asking the user about any that is ambiguous."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from core.formats import Hints
+from core.progress import Progress
+from writerid_app import jobs
+from writerid_app.dialogs.hint import HintDialog, cause_of
+from writerid_app.errand import Errand
+
+MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mistake
+
+
+@dataclass(eq=False)
+class Walk:
+    """Runs a job on one file after another, so that the pen and Cancel never wait long.
+
+    The user is asked once about each kind of ambiguity, and the answer holds for the rest.
+    """
+
+    errand: Errand
+    job: jobs.FileJob
+    found: Callable[[Path, Any], object]
+    failed: Callable[[Path, str], object]
+    finished: Callable[[], object]
+    most: int
+    _paths: Sequence[Path] = ()
+    _answers: Hints = field(default_factory=Hints)
+    _declined: set[str] = field(default_factory=set)
+
+    def start(self, places: Sequence[Path], *, starting: Callable[[], object] = tuple) -> None:
+        """`starting` is called once the places are known to hold a usable number of files."""
+
+        def listed(paths: list[Path]) -> None:
+            if len(paths) > self.most:
+                self.errand.failed.emit(f"That is {len(paths):,} files. The most is {self.most:,}.")
+            else:
+                self._paths = paths
+                starting()
+                self._read(0)
+
+        if places:
+            self.errand.ask(jobs.list_files, places, then=listed)
+
+    def _read(self, done: int) -> None:
+        if done == len(self._paths):
+            self.finished()
+            return
+        self.errand.ask(
+            jobs.on_file,
+            self.job,
+            self._paths[done],
+            self._answers,
+            then=partial(self._arrived, done),
+            otherwise=partial(self._skip, done),
+            stage=Progress(f"Reading {done + 1:,} of {len(self._paths):,}", done, len(self._paths)),
+        )
+
+    def _arrived(self, done: int, result: Any) -> None:
+        if not isinstance(result, jobs.Question):
+            self.found(self._paths[done], result)
+            self._read(done + 1)
+        elif result.hint in self._declined:
+            self._skip(done, cause_of(result.message))
+        else:
+            self._ask(done, result)
+
+    def _skip(self, done: int, problem: str) -> None:
+        self.failed(self._paths[done], problem)
+        self._read(done + 1)
+
+    def _ask(self, done: int, question: jobs.Question) -> None:
+        def answered(accepted: int) -> None:
+            if not self.errand.widget.window().isVisible():
+                return
+            if accepted:
+                self._answers = replace(self._answers, **{question.hint: asking.answer()})
+            else:
+                self._declined.add(question.hint)
+            self._read(done)
+
+        rest = " The answer also holds for later files with this doubt." * (len(self._paths) > 1)
+        message = f"{self._paths[done].name}: {question.message}{rest}"
+        asking = HintDialog(self.errand.widget, message, question.hint)
+        asking.finished.connect(answered)
+        asking.open()

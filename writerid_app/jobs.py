@@ -10,6 +10,8 @@ from core.errors import SampleError
 from core.formats import find_samples, read_sample
 from core.formats.hints import AmbiguityError, Hints
 from core.gallery.change import Added
+from core.identity.evidence import Examination
+from core.identity.verdict import Verdict
 from core.progress import Listener, ignore
 from core.sample import Sample
 
@@ -20,6 +22,15 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
     """Load the models and embed the gallery. Returns the compute device, in words."""
     engine.warm_up(listener=listener)
     return engine.device()
+
+
+def examine(engine: Engine, sample: Sample, **choices: Any) -> Examination:
+    """As the engine's, but a scribble gets no candidates: their probabilities mean nothing."""
+    found = engine.examine(sample, **choices)
+    if found.verdict.writer is None and (fault := engine.panel.read(sample).fault):
+        verdict = Verdict("undecided", (), unknown_probability=1.0, words=0.0, reason=fault)
+        return replace(found, verdict=verdict, evidence={}, sampled={})
+    return found
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.engine import Engine
 from core.identity.evidence import Examination
 from core.identity.verdict import Verdict
 from core.ink.ink import Ink
@@ -171,7 +170,7 @@ class Session(QObject):
         self.waiting = True
         self._questions += 1
         self.link.request(
-            Engine.examine,
+            jobs.examine,
             sample,
             count=inquiry.count,
             seed=inquiry.seed,

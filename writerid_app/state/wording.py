@@ -1,10 +1,12 @@
 """Verdicts and writers, in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from core.gallery.entries import WriterEntry
 from core.identity.verdict import Verdict
+from core.sample import Sample, medium_of
 from core.wording import counted
 
 SEE_PARTS = "See Tools ▸ Who wrote which part."
@@ -41,6 +43,14 @@ def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcem
     if waiting:
         return Announcement("Reading…", "")
     return Announcement("Who is writing?", "Write a few words, or drop in a file.")
+
+
+def stranger_among(writers: Sequence[WriterEntry], sample: Sample | None) -> str:
+    """Who wrote `sample` if no candidate did. They may have enrolled in the other medium."""
+    medium = "ink" if sample is None else medium_of(sample)
+    if all(any(entry.medium == medium for entry in writer.samples) for writer in writers):
+        return "Somebody not enrolled"
+    return f"Somebody not enrolled by {'pen' if medium == 'ink' else 'scan'}"
 
 
 def holdings(writer: WriterEntry) -> str:

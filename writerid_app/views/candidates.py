@@ -13,7 +13,6 @@ from writerid_app import theme
 from writerid_app.widgets.text import as_markup
 
 SHOWN = 5
-NOBODY = "Somebody not enrolled"
 
 
 @dataclass(frozen=True)
@@ -28,16 +27,17 @@ class CandidateBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bars: list[Bar] = []
+        self.nobody = ""  # the name on the last bar
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_verdict(self, verdict: Verdict | None) -> None:
-        self.bars = []
+    def show_verdict(self, verdict: Verdict | None, *, nobody: str) -> None:
+        self.bars, self.nobody = [], nobody
         if verdict and verdict.candidates:
             self.bars = [Bar(c.writer, c.probability) for c in verdict.candidates[:SHOWN]]
             self.bars.append(Bar(None, verdict.unknown_probability))
         self.setFixedHeight(len(self.bars) * self._pitch())
-        spoken = (f"{bar.writer or NOBODY} {percent(bar.probability)}" for bar in self.bars)
+        spoken = (f"{bar.writer or self.nobody} {percent(bar.probability)}" for bar in self.bars)
         self.setAccessibleName(", ".join(spoken))
         self.update()
 
@@ -51,7 +51,9 @@ class CandidateBars(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for rank, bar in enumerate(self.bars):
                 line = QRectF(0, rank * self._pitch(), self.width(), metrics.height())
-                name = metrics.elidedText(bar.writer or NOBODY, Qt.TextElideMode.ElideRight, room)
+                name = metrics.elidedText(
+                    bar.writer or self.nobody, Qt.TextElideMode.ElideRight, room
+                )
                 painter.setPen(QColor(colours.text if bar.writer else colours.muted))
                 left = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
                 painter.drawText(line, left, name)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout
 
 from writerid_app import theme
 from writerid_app.session import Session
-from writerid_app.state.wording import announce, announce_nothing
+from writerid_app.state.wording import announce, announce_nothing, stranger_among
 from writerid_app.views.candidates import CandidateBars
 from writerid_app.views.growth import GrowthPlot
 from writerid_app.views.opinions import Opinions
@@ -111,10 +111,12 @@ class VerdictView(Card):
         self.detail.setText(said.detail)
         # The probabilities assume one writer, so they would mislead about several.
         one_hand = verdict is not None and not verdict.several_hands
-        self.candidates.show_verdict(verdict if one_hand else None)
+        nobody = stranger_among(session.gallery.writers, session.inquiry.sample)
+        self.candidates.show_verdict(verdict if one_hand else None, nobody=nobody)
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
         if writers and session.inquiry.examination:
             self.growth.show_growth(session.inquiry.examination.growth, writers)
         self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
-        self.add_button.setEnabled(one_hand and enrolled > 0)
-        self.new_button.setEnabled(one_hand)
+        enrollable = one_hand and verdict is not None and verdict.words > 0
+        self.add_button.setEnabled(enrollable and enrolled > 0)
+        self.new_button.setEnabled(enrollable)

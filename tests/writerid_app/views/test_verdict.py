@@ -7,9 +7,10 @@ from core.engine import Engine
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.wording import percent
+from tests.junk import junk
 from tests.writerid_app import pen
 from tests.writerid_app.driving import choose, click, menu_action, settle, wait_until
-from tests.writerid_app.engine_jobs import NAMES, query
+from tests.writerid_app.engine_jobs import NAMES, query, scanned
 from writerid_app.views.candidates import Bar
 
 
@@ -68,6 +69,23 @@ def test_a_dot_gets_a_plain_message(window):
     settle(window)
     assert window.verdict_view.headline.text() == "Keep writing"
     assert window.verdict_view.detail.text()
+
+
+def test_a_scribble_is_ranked_against_nobody_and_cannot_be_enrolled(window):
+    view = window.verdict_view
+    window.desk.open(junk(0)["spiral"], file="spiral.inkml")
+    settle(window)
+    assert view.headline.text() == "Cannot tell" and "not handwriting" in view.detail.text()
+    assert not view.candidates.bars and window.analysis_view.empty.isVisible()
+    assert not any(label.text() for label in view.opinions.labels.values())
+    assert not view.add_button.isEnabled() and not view.new_button.isEnabled()
+
+
+def test_the_last_bar_allows_for_writers_who_enrolled_in_the_other_medium(examined):
+    assert examined.verdict_view.candidates.nobody == "Somebody not enrolled"
+    examined.desk.open(scanned(query(2)))
+    settle(examined)
+    assert "Somebody not enrolled by scan" in examined.verdict_view.candidates.accessibleName()
 
 
 def test_an_empty_gallery_gets_a_plain_message_and_the_writing_can_start_a_writer(open_window):

@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
 
     def next_person(self) -> None:
         self.desk.open(Ink.from_strokes([]))
-        self.session.look(focus=None)
+        self.session.look(focus=None, threshold=None)
         self.canvas.setFocus()
 
     def enrol(

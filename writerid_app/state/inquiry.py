@@ -1,6 +1,7 @@
 """The last examination, and the part of it that the user is looking at."""
 
 from dataclasses import dataclass, field
+from math import floor
 from typing import Literal
 
 import numpy as np
@@ -69,7 +70,7 @@ class Inquiry:
     focus: str | None = None  # whose evidence to show; None follows the verdict
     count: int = 30
     seed: int = 0
-    threshold: float = 0.0
+    threshold: float | None = None  # the least confidence that is telling; None follows the best
     imaginary: bool = True  # whether pen-up strokes are drawn
 
     sample: Sample | None = None  # as it was when examined
@@ -94,6 +95,12 @@ class Inquiry:
         if not self.exhibit:
             return None
         return 0 if self.pane == "telling" else len(self.exhibit) - 1
+
+    def threshold_for(self, whole: Exhibit) -> float:
+        """The user's, or else half the best confidence: no one figure suits every gallery size."""
+        if self.threshold is not None:
+            return self.threshold
+        return floor(100 * whole.confidence.max(initial=0) / 2) / 100
 
     def arrange(self, leader: str | None) -> None:
         """Work out the exhibits afresh. `leader` heads the verdict on show."""
@@ -127,11 +134,11 @@ class Inquiry:
         if not writers:
             return None, None
         writer = str(writers[0])
-        shown = None
+        whole, shown = Exhibit(self.sample, runner, evidence, writer), None
         if self.pane == "sampling":
             shown = self.examination.sampled.get(runner)
         elif self.pane == "telling":
-            rows = evidence.most_confident(writer, count=TELLING_COUNT, threshold=self.threshold)
+            least = self.threshold_for(whole)
+            rows = evidence.most_confident(writer, count=TELLING_COUNT, threshold=least)
             shown = Evidence(evidence.windows[rows], evidence.writers, evidence.posteriors[rows])
-        whole = Exhibit(self.sample, runner, evidence, writer)
         return whole, None if shown is None else Exhibit(self.sample, runner, shown, writer)

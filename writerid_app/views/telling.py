@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from core.engine import Engine
@@ -39,7 +39,7 @@ class TellingPane(QWidget):
 
     def arrange(self) -> None:
         inquiry = self._session.inquiry
-        if (exhibit := inquiry.exhibit) is None:
+        if (exhibit := inquiry.exhibit) is None or inquiry.whole is None:
             return
         windows = exhibit.evidence.windows
         tiles = [
@@ -49,7 +49,10 @@ class TellingPane(QWidget):
         slots = next(each for each in (12, 20, TELLING_COUNT) if each >= len(tiles))
         self.grid.show_tiles(tiles, slots=slots, imaginary=False)
         name = isolated(exhibit.writer)
-        self._least.setText(f"At least {inquiry.threshold:.0%}")
+        least = inquiry.threshold_for(inquiry.whole)
+        self._least.setText(f"At least {least:.0%}")
+        with QSignalBlocker(self.threshold):
+            self.threshold.setValue(round(100 * least))
         self.caption.setText(
             f"{exhibit.plural[0].upper()}{exhibit.plural[1:]} that speak most strongly for {name}"
             if tiles

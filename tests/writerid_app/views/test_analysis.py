@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF
 
 from core.engine import Engine
@@ -108,18 +109,25 @@ def test_resampling_and_the_count_change_the_pictures_but_not_the_verdict(examin
 def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examined, ask):
     evidence = ask(Engine.examine, examined.sample()).evidence["bilstm"]
     shown = pane(examined, "telling", "Most telling")
-    best = evidence.most_confident(NAMES[0])
+    least = shown.threshold.value() / 100
+    assert least == pytest.approx(evidence.posteriors[:, 0].max() / 2, abs=0.011)
+    best = evidence.most_confident(NAMES[0], threshold=least)
     assert spans_of(shown.grid) == evidence.windows.spans[best].tolist()
     assert highlighted(examined)[::-1] == spans_of(shown.grid)
     assert len({colour.name() for *_, colour in examined.canvas._highlights}) == len(best)
     candidates = examined.verdict_view.candidates
     click(candidates, QPointF(20, 1.5 * candidates.height() / len(candidates.bars)))
+    shown.threshold.setValue(shown.threshold.maximum())
     shown.threshold.setValue(5)
     settle(examined)
     runner_up = evidence.writers[1]
     assert examined.analysis_view.writer.currentText() == runner_up
     best = evidence.most_confident(runner_up, threshold=0.05)
     assert spans_of(shown.grid) == evidence.windows.spans[best].tolist()
+    examined.next_person()
+    examined.desk.open(query(0))
+    settle(examined)
+    assert shown.threshold.value() / 100 == least
 
 
 def test_a_selected_window_stands_beside_the_most_similar_enrolled_stretches(examined, ask):

@@ -1,5 +1,6 @@
 """What the enrolment dialog asks of the engine's process."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -7,15 +8,15 @@ from core.engine import Engine
 from core.errors import SampleError, WriterIdError
 from core.identity.findings import EnrolmentCheck
 from core.progress import Listener, Progress
-from core.sample import Sample
+from core.sample import Medium, Sample
 
 
-def enrolled_words(engine: Engine, name: str) -> float:
+def enrolled_words(engine: Engine, name: str) -> dict[Medium, float]:
     """About how much of `name`'s writing the gallery holds. A damaged sample counts for none."""
-    writer, words = engine.gallery.find(name), 0.0
+    writer, words = engine.gallery.find(name), defaultdict[Medium, float](float)
     for entry in writer.samples if writer else ():
         with suppress(WriterIdError):
-            words += engine.measure([engine.sample(entry.id)])
+            words[entry.medium] += engine.measure([engine.sample(entry.id)])
     return words
 
 

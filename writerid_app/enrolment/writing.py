@@ -12,7 +12,7 @@ from core.engine import Engine
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.identity.findings import ENOUGH_WORDS
-from core.sample import Sample
+from core.sample import Medium, Sample, medium_of
 from core.scan.scan import Scan
 from core.wording import counted
 from writerid_app.capture.copybook import Copybook
@@ -42,7 +42,8 @@ class WritingPage(QWidget):
         super().__init__()
         self._link = link
         self._draft: Draft
-        self._enrolled_words = self._canvas_words = 0.0
+        self._enrolled_words: dict[Medium, float] = {}
+        self._canvas_words = 0.0
         self._asked: set[str] = set()
         self.files = FileIntake(link, self)
         self.copybook = Copybook()
@@ -74,12 +75,14 @@ class WritingPage(QWidget):
 
     @property
     def words(self) -> float:
-        pieces = sum(piece.words for piece in self._draft.pieces)
-        return self._enrolled_words + pieces + self._canvas_words
+        """In the medium that was used last, since ink is never compared with scans."""
+        pieces, medium = self._draft.pieces, self._medium()
+        added = sum(piece.words for piece in pieces if medium_of(piece.sample) == medium)
+        return self._enrolled_words.get(medium, 0.0) + added + self._canvas_words
 
     def take(self, draft: Draft) -> None:
         """Work on `draft` from now on."""
-        self._draft, self._enrolled_words = draft, 0.0
+        self._draft, self._enrolled_words = draft, {}
         prompt = draft.recall("prompt")
         self.copybook.wipe()
         self.canvas.keep_draft(draft.canvas_path)
@@ -92,11 +95,12 @@ class WritingPage(QWidget):
 
     def write_as(self, name: str, *, samples: int) -> None:
         """Someone with `samples` enrolled gets credit for them, and prompts that are new."""
-        self._enrolled_words = 0.0
+        self._enrolled_words = {}
         self._link.cancel_all("enrol writer")
         if samples:
             self._ask("enrol writer", enrolled_words, name, self._credit)
-            if not self._draft.pieces and not len(self.canvas.page):
+            prompted = any(piece.provenance.prompt for piece in self._draft.pieces)
+            if not prompted and not len(self.canvas.page):
                 self.copybook.start_at(samples)
         self._show_meter()
 
@@ -123,6 +127,10 @@ class WritingPage(QWidget):
         self._asked.add(key)
         self._link.request(job, subject, key=key, on_result=then, on_error=self.failed.emit)
 
+    def _medium(self) -> Medium:
+        pieces = self._draft.pieces
+        return medium_of(pieces[-1].sample) if pieces and not len(self.canvas.page) else "ink"
+
     def _finish(self) -> None:
         self.copybook.submit()
         self.finished.emit()
@@ -130,7 +138,7 @@ class WritingPage(QWidget):
     def _remember_prompt(self) -> None:
         self._draft.remember("prompt", self.copybook.prompt)
 
-    def _credit(self, words: float) -> None:
+    def _credit(self, words: dict[Medium, float]) -> None:
         self._enrolled_words = words
         self._show_meter()
 

@@ -81,7 +81,7 @@ class WritersView(Card):
         self.list.verticalScrollBar().setValue(scrolled)
         self.heading.setText(counted(len(writers), "writer") if writers else "Writers")
         self.empty.setText(
-            "No name matches." if writers else "Enrolling takes about four lines of writing."
+            "No name matches." if writers else "Enrolling takes about a minute of writing."
         )
         self._pages.setCurrentIndex(self.list.count() > 0)
 

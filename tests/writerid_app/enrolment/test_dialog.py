@@ -133,6 +133,20 @@ def test_the_meter_follows_the_engine_through_writing_and_redoing(dialog, link, 
     assert page.copybook.prompt not in (first, second)
 
 
+def test_the_meter_does_not_count_ink_towards_scans(stocked_gallery, link, open_dialog, ask):
+    shutil.copytree(stocked_gallery, link.gallery)
+    scan = engine_jobs.scanned(lines(2)[0])
+    page = open_dialog(name=engine_jobs.NAMES[2], samples=[(scan, Provenance())]).writing
+    settle(link)
+    assert page.words == pytest.approx(ask(Engine.measure, [scan]))
+    assert page.copybook.prompt == page.copybook.sets[0].prompts[4], "they have had the first four"
+    write(page.canvas, lines(2)[1])
+    settle(link)
+    gallery = Gallery(link.gallery)
+    inks = [gallery.read(entry.id) for entry in gallery.find(engine_jobs.NAMES[2]).samples]
+    assert page.words == pytest.approx(ask(Engine.measure, [*inks, page.canvas.ink()]))
+
+
 def test_the_check_shows_the_engines_losses_and_verdicts(stocked_gallery, link, open_dialog, ask):
     shutil.copytree(stocked_gallery, link.gallery)
     dialog = open_dialog(name="New", samples=[(ink, Provenance()) for ink in lines(5, 3)])

@@ -55,7 +55,7 @@ class WriterActions(QObject):
         question = f"A new name for {isolated(old)}:"
         new = NameDialog(self._window, question, action="Rename", suggested=old).ask()
         if new and new != old:
-            self._change(Engine.rename, old, new, done=f"Renamed to {isolated(new)}.")
+            self.change(Engine.rename, old, new, done=f"Renamed to {isolated(new)}.")
 
     def merge(self) -> None:
         source = self._chosen()[0]
@@ -65,7 +65,7 @@ class WriterActions(QObject):
         )
         others = [name for name in self._gallery.names if name != source]
         if target := NameDialog(self._window, question, action="Merge", names=others).ask():
-            self._change(Engine.merge, source, target, done=f"Merged into {isolated(target)}.")
+            self.change(Engine.merge, source, target, done=f"Merged into {isolated(target)}.")
 
     def remove(self) -> None:
         names = self._chosen()
@@ -73,7 +73,7 @@ class WriterActions(QObject):
         question = f"Remove {who} and all their handwriting? This cannot be undone."
         if confirm(self._window, question, action="Remove"):
             for name in names:
-                self._change(Engine.remove, name, done=f"Removed {isolated(name)}.")
+                self.change(Engine.remove, name, done=f"Removed {isolated(name)}.")
 
     def export(self, *, everyone: bool) -> None:
         names = None if everyone else self._chosen()
@@ -86,7 +86,7 @@ class WriterActions(QObject):
 
         if path := choose.file_to_save(self._window, f"Export {who}", "writers", ARCHIVES):
             self._window.status.showMessage(f"Exporting {who}…")
-            self._change(jobs.export_writers, path, names, done=summary)
+            self.change(jobs.export_writers, path, names, done=summary)
 
     def import_(self) -> None:
         def summary(added: Sequence[Added]) -> str:
@@ -95,11 +95,13 @@ class WriterActions(QObject):
 
         if path := choose.file_to_open(self._window, "Import writers", ARCHIVES):
             self._window.status.showMessage(f"Importing {path.name}…")
-            self._change(jobs.import_writers, path, done=summary)
+            self.change(jobs.import_writers, path, done=summary)
 
-    def _change(
+    def change(
         self, job: Callable[..., Any], *arguments: Any, done: str | Callable[[Any], str]
     ) -> None:
+        """Run a job that changes the gallery, and report `done`, or what it makes of the result."""
+
         def finished(result: Any) -> None:
             self._gallery.refresh()
             self._window.status.report(done if isinstance(done, str) else done(result))

@@ -1,6 +1,5 @@
-"""One writer's enrolled samples, to look through, open and delete."""
+"""One writer's enrolled samples, to look through, open, move and delete."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -11,7 +10,9 @@ from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.widgets.boxes import confirm, tell
+from writerid_app import jobs
+from writerid_app.dialogs.pick import NameDialog
+from writerid_app.widgets.boxes import confirm
 from writerid_app.widgets.parts import Card, button, column, row, yielding
 from writerid_app.widgets.pictures import paint_sample
 from writerid_app.widgets.text import isolated, plain_label
@@ -45,13 +46,15 @@ class SamplesDialog(QDialog):
         self.preview = Preview()
         self.about = yielding(plain_label(role="hint", wrap=True))
         self.open_button = button("Open in the window", self._open)
-        self.delete_button = button("Delete this sample…", self._delete)
+        self.move_button = button("Move to…", self._move, tip="Give this sample to another writer")
+        self.delete_button = button("Delete…", self._delete)
         self.add_button = button("Add writing…", lambda: window.enrol(name=self._writer.name))
+        acts = self.move_button, self.delete_button, self.open_button
         close = button("Close", self.reject)
         column(
             self.heading,
             (row(self.list, (column((self.preview, 1), self.about), 1)), 1),
-            row(self.add_button, self.delete_button, None, self.open_button, close),
+            row(self.add_button, None, *acts, close),
             on=self,
             margin=16,
         ).setSpacing(10)
@@ -69,6 +72,7 @@ class SamplesDialog(QDialog):
         self._writer, current = found[0], max(self.list.currentRow(), 0)
         samples = self._writer.samples
         self.heading.setText(f"{isolated(self._writer.name)}, {counted(len(samples), 'sample')}")
+        self.move_button.setEnabled(len(self._window.session.gallery.writers) > 1)
         self.list.clear()
         self.list.addItems([_title(number, each) for number, each in enumerate(samples, 1)])
         self.list.setCurrentRow(min(current, len(samples) - 1))
@@ -97,18 +101,22 @@ class SamplesDialog(QDialog):
             self._window.desk.open(self.preview.sample)
             self.accept()
 
+    def _move(self) -> None:
+        entry = self._writer.samples[self.list.currentRow()]
+        others = [name for name in self._window.session.gallery.names if name != self._writer.name]
+        question = f"Who wrote this sample, if not {isolated(self._writer.name)}?{self._if_last()}"
+        if name := NameDialog(self._window, question, action="Move", names=others).ask():
+            done = f"Moved the sample to {isolated(name)}."
+            self._window.writers.change(jobs.move_sample, entry, name, done=done)
+
     def _delete(self) -> None:
-        writer, window = self._writer, self._window
-        entry = writer.samples[self.list.currentRow()]
-        last = " It is their only one, so they are removed too." * (len(writer.samples) == 1)
-        question = f"Delete this sample of {isolated(writer.name)}?{last} This cannot be undone."
-        if confirm(window, question, action="Delete"):
-            window.link.request(
-                Engine.remove_sample,
-                entry.id,
-                on_result=lambda _: window.session.gallery.refresh(),
-                on_error=partial(tell, window),
-            )
+        entry, name = self._writer.samples[self.list.currentRow()], isolated(self._writer.name)
+        question = f"Delete this sample of {name}?{self._if_last()} This cannot be undone."
+        if confirm(self._window, question, action="Delete"):
+            self._window.writers.change(Engine.remove_sample, entry.id, done="Deleted the sample.")
+
+    def _if_last(self) -> str:
+        return " It is their only one, so they are removed too." * (len(self._writer.samples) == 1)
 
 
 def _title(number: int, entry: SampleEntry) -> str:

@@ -79,6 +79,22 @@ def test_samples_can_be_browsed_deleted_and_opened(window):
     np.testing.assert_array_equal(window.sample().xy, gallery.read(samples[2].id).xy)
 
 
+def test_a_sample_under_the_wrong_name_can_be_moved_with_its_provenance(window):
+    gallery, before = Gallery(window.link.gallery), stored(window)
+    wrong = gallery.add(NAMES[0], [(query(1), Provenance("2020-01-02", prompt="P"))]).writer
+    window.session.gallery.refresh()
+    pick_writers(window, NAMES[0])
+    choose(window, "Gallery", "Browse")
+    dialog = window.findChild(SamplesDialog)
+    dialog.list.setCurrentRow(len(wrong.samples) - 1)
+    answering(dialog.move_button.click, with_name(NAMES[1]))
+    settle(window)
+    assert stored(window) == before | {NAMES[1]: before[NAMES[1]] + 1}
+    was, now = wrong.samples[-1], gallery.find(NAMES[1]).samples[-1]
+    assert (now.digest, now.provenance) == (was.digest, was.provenance)
+    assert dialog.list.count() == before[NAMES[0]]
+
+
 def test_the_writing_goes_to_the_enrolment_dialog_only_on_request(examined):
     before = stored(examined)
     answering(examined.verdict_view.add_button.click, with_button("Add"))

@@ -1,4 +1,4 @@
-"""Verdicts and writers, in words."""
+"""A verdict in the words of the window."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,10 +51,3 @@ def stranger_among(writers: Sequence[WriterEntry], sample: Sample | None) -> str
     if all(any(entry.medium == medium for entry in writer.samples) for writer in writers):
         return "Somebody not enrolled"
     return f"Somebody not enrolled by {'pen' if medium == 'ink' else 'scan'}"
-
-
-def holdings(writer: WriterEntry) -> str:
-    """Such as "4 ink samples, 1 scan"."""
-    scans = sum(sample.medium == "scan" for sample in writer.samples)
-    counts = {"ink sample": len(writer.samples) - scans, "scan": scans}
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from core.wording import counted
 from writerid_app import theme
 from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.state.wording import holdings
+from writerid_app.state.holdings import holdings
 from writerid_app.widgets.parts import Card, button, column, empty_state
 from writerid_app.widgets.text import as_markup, plain_label, searchable
 

@@ -11,7 +11,7 @@ from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.cli import output
 from writerid_app.cli.parameters import gallery_option, json_option
-from writerid_app.state.wording import holdings
+from writerid_app.state.holdings import holdings
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 

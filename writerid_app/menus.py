@@ -54,6 +54,7 @@ class Menus(QObject):
 
     def _file(self, menu: QMenu) -> None:
         window, files, desk = self._window, self._window.files, self._window.desk
+        inquiry = self._session.inquiry
 
         def inked() -> bool:
             return len(window.canvas.page) > 0
@@ -66,14 +67,18 @@ class Menus(QObject):
         shown = "Export the &writing as a picture…"
         self._add(menu, shown, desk.export, "Ctrl+Shift+E", when=lambda: inked() or desk.scanning)
         self._filled_on_use(menu, "Export a &plot", self._plots)
-        whole = partial(getattr, self._session.inquiry, "whole")
-        self._add(menu, "Export the posteriors as &CSV…", files.export_posteriors, when=whole)
+        self._add(
+            menu,
+            "Export the posteriors as &CSV…",
+            files.export_posteriors,
+            when=lambda: inquiry.whole,
+        )
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
         self.undo = self._add(menu, "&Undo", self._window.desk.undo, "Ctrl+Z")
-        self.next_person = self._add(menu, "&Next person", self._window.next_person, "Esc")
+        self._add(menu, "&Next person", self._window.next_person, "Esc")
         self._add(menu, "&Resample", self._session.resample, "Ctrl+R")
 
     def _gallery(self, menu: QMenu) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWidget
 
 from core.gallery.entries import Provenance
@@ -150,16 +150,17 @@ class MainWindow(QMainWindow):
         self.session.close()
 
     def _lay_out(self) -> None:
-        def tool(name: str) -> QToolButton:
+        def tool(action: QAction) -> QToolButton:
             made = QToolButton()
-            made.setDefaultAction(getattr(self.menus, name))
+            made.setDefaultAction(action)
             return made
 
+        menus = self.menus
         tools = row(
             self.next_button,
-            *map(tool, ("undo", "open", "replay")),
+            *map(tool, (menus.undo, menus.open, menus.replay)),
             (self.file_label, 1),
-            *map(tool, ("imaginary", "analysis")),
+            *map(tool, (menus.imaginary, menus.analysis)),
         )
         writing = QWidget()
         column(tools, (self.desk, 1), on=writing)

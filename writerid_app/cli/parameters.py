@@ -11,11 +11,12 @@ from core.options import Options, RunnerChoice
 from writerid_app.places import default_gallery
 
 Command = Callable[..., Any]
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 gallery_option = click.option(
     "--gallery",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=default_gallery,
     help="The gallery's folder.  [default: in your data folder]",
 )

@@ -49,9 +49,7 @@ class AnalysisView(Card):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.writer.setMinimumContentsLength(16)
-        self.writer.setStyleSheet(
-            "combobox-popup: 0"
-        )  # a list that scrolls, not a screen-high menu
+        self.writer.setStyleSheet("combobox-popup: 0")  # scrolls, instead of filling the screen
         self.writer.activated.connect(lambda: session.look(focus=self.writer.currentData()))
         self.empty = empty_state()
         self._pages = QStackedLayout()

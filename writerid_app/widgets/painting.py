@@ -86,30 +86,6 @@ def paint_highlights(
         paint_real(painter, stretch, view, colour, width=1.3 * PEN_WIDTH)
 
 
-def paint_stretch(
-    painter: QPainter,
-    ink: Ink,
-    rect: QRect | QRectF,
-    first: int = 0,
-    last: int | None = None,
-    *,
-    colour: QColor | None = None,
-    imaginary: bool = True,
-    width: float = 1.6,
-    margin: float = 4.0,
-) -> None:
-    """The points from `first` to `last`, fitted into `rect`."""
-    stretch = ink[first : None if last is None else last + 1]
-    inner = QRectF(rect).adjusted(margin, margin, -margin, -margin)
-    view = View.fitting(stretch.xy[stretch.down], inner)
-    painter.save()
-    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
-    if imaginary:
-        paint_imaginary(painter, stretch, view, width=width)
-    paint_real(painter, stretch, view, colour or QColor(colours().accent), width=width)
-    painter.restore()
-
-
 def _stroke_ends(ink: Ink) -> Iterator[tuple[int, int]]:
     lasts = ink.down & np.r_[ink.start[1:] | ~ink.down[1:], True][: len(ink)]
     return zip(np.flatnonzero(ink.start).tolist(), np.flatnonzero(lasts).tolist(), strict=False)

@@ -9,8 +9,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.ink.ink import Ink
 from core.sample import Sample
+from core.scan.scan import Scan
 from core.windows import Windows
-from writerid_app.widgets.painting import paint_stretch
+from writerid_app.theme import colours
+from writerid_app.widgets.painting import View, paint_imaginary, paint_real
 
 FAR = 2.5  # a jump of this many times the largest stroke leads to another line
 
@@ -36,21 +38,34 @@ def paint_sample(
     if isinstance(sample, Ink):
         if window is not None:
             first, last = window.spans[0]
-            sample = _unwrapped(
-                replace(sample, channels={})[first : last + 1]
-            )  # one width is quick
-        side = min(rect.width(), rect.height())
-        width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
-        paint_stretch(
-            painter, sample, rect, colour=colour, imaginary=imaginary, width=width, margin=margin
-        )
-        return
-    pixels = sample.pages[0 if window is None else window.pages[0]]
+            plain = replace(sample, channels={})  # without pressure it has one width, and is quick
+            sample = _unwrapped(plain[first : last + 1])
+        _paint_ink(painter, sample, rect, colour or QColor(colours().accent), imaginary=imaginary)
+    else:
+        _paint_scan(painter, sample, rect, window)
+
+
+def _paint_ink(
+    painter: QPainter, ink: Ink, rect: QRectF, colour: QColor, *, imaginary: bool
+) -> None:
+    side = min(rect.width(), rect.height())
+    width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
+    view = View.fitting(ink.xy[ink.down], rect.adjusted(margin, margin, -margin, -margin))
+    painter.save()
+    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+    if imaginary:
+        paint_imaginary(painter, ink, view, width=width)
+    paint_real(painter, ink, view, colour, width=width)
+    painter.restore()
+
+
+def _paint_scan(painter: QPainter, scan: Scan, rect: QRectF, window: Windows | None) -> None:
+    pixels = scan.pages[0 if window is None else window.pages[0]]
     if window is not None:
         left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
         right, bottom = np.ceil(window.corners[0].max(axis=0)).astype(int)
         pixels = pixels[top:bottom, left:right].copy()
-        for mask in sample.masks:
+        for mask in scan.masks:
             if mask.page == window.pages[0]:
                 rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
                 pixels[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
@@ -67,11 +82,8 @@ def paint_sample(
 def _unwrapped(stretch: Ink) -> Ink:
     """A stretch that runs on to a new line, set on one line. As written, it would be a speck."""
     size = max((np.ptp(stroke, axis=0).max() for stroke in stretch.strokes()), default=0)
-    xy, kept, touching = (
-        stretch.xy.copy(),
-        np.ones(len(stretch), bool),
-        np.flatnonzero(stretch.down),
-    )
+    xy, kept = stretch.xy.copy(), np.ones(len(stretch), bool)
+    touching = np.flatnonzero(stretch.down)
     for at in np.flatnonzero(stretch.start[touching])[1:]:
         lift, landing = touching[at - 1 : at + 1]
         if np.abs(xy[landing] - xy[lift]).max() > FAR * size:

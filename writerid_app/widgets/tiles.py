@@ -135,8 +135,14 @@ class Tiles(QWidget):
             known[key].fill(Qt.GlobalColor.transparent)
             with QPainter(known[key]) as inner:
                 whole = QRectF(QPointF(), room.size())
-                look = {"colour": colour, "imaginary": self._imaginary}
-                paint_sample(inner, tile.sample, whole, window=tile.window, **look)  # type: ignore[arg-type]
+                paint_sample(
+                    inner,
+                    tile.sample,
+                    whole,
+                    window=tile.window,
+                    colour=colour,
+                    imaginary=self._imaginary,
+                )
         if key in known:
             self._pictures[key] = known[key]
             painter.drawPixmap(room.topLeft(), known[key])

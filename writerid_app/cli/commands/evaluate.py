@@ -17,7 +17,13 @@ from core.sample import Medium
 from core.training.corpus import from_sources, read_corpus, read_gallery
 from writerid_app.cli import output
 from writerid_app.cli.hints import hint_options
-from writerid_app.cli.parameters import engine_options, gallery_option, json_option, source_option
+from writerid_app.cli.parameters import (
+    FOLDER,
+    engine_options,
+    gallery_option,
+    json_option,
+    source_option,
+)
 
 PLACE = click.Path(exists=True, path_type=Path)
 
@@ -45,9 +51,7 @@ def _count(name: str, meaning: str) -> Any:
 @source_option
 @click.option("--other-writers", is_flag=True, help="Names that a --model knows are others here.")
 @click.option("--analyses", is_flag=True, help="Also measure comparing, parts and grouping.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for JSON and plots."
-)
+@click.option("--out", type=FOLDER, help="A folder for JSON and plots.")
 @click.option("--beside", multiple=True, type=PLACE, help="An earlier --out to plot beside this.")
 @json_option
 @engine_options

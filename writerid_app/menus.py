@@ -77,7 +77,8 @@ class Menus(QObject):
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
-        self.undo = self._add(menu, "&Undo", self._window.desk.undo, "Ctrl+Z")
+        desk = self._window.desk
+        self.undo = self._add(menu, "&Undo", desk.undo, "Ctrl+Z", when=lambda: desk.can_undo)
         self._add(menu, "&Next person", self._window.next_person, "Esc")
         self._add(menu, "&Resample", self._session.resample, "Ctrl+R")
 

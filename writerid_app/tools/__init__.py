@@ -1,4 +1,4 @@
-"""The Tools menu and its dialogs. Each is a QDialog that takes the main window, imported on first use."""
+"""The Tools menu. Each class is a QDialog that takes the main window, imported on first use."""
 
 BATCH = "writerid_app.tools.batch:BatchDialog"
 PEN_CHECK = "writerid_app.dialogs.pen_check:PenCheckDialog"

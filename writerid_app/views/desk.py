@@ -45,6 +45,10 @@ class Desk(QStackedWidget):
     def scanning(self) -> bool:
         return self.currentWidget() is self.scan_view
 
+    @property
+    def can_undo(self) -> bool:
+        return self.scan_view.can_undo or self.canvas.page.can_undo
+
     def sample(self) -> Sample:
         return self.scan_view.scan() if self.scanning else self.canvas.ink()
 
@@ -57,8 +61,7 @@ class Desk(QStackedWidget):
             self.canvas.set_ink(sample if isinstance(sample, Ink) else Ink.from_strokes([]))
 
     def undo(self) -> None:
-        if not (self.scanning and self.scan_view.undo()):
-            self.canvas.undo()
+        (self.scan_view if self.scan_view.can_undo else self.canvas).undo()
 
     def replay(self) -> None:
         if self.canvas.replaying:

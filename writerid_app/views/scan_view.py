@@ -51,6 +51,10 @@ class ScanView(QWidget):
     def page_index(self) -> int:
         return self.number.value() - 1
 
+    @property
+    def can_undo(self) -> bool:
+        return len(self._history) > 1
+
     def set_scan(self, scan: Scan) -> None:
         self._history, self._heat = [scan], None
         self.number.setValue(1)
@@ -63,14 +67,11 @@ class ScanView(QWidget):
     def scan(self) -> Scan:
         return self._history[-1]
 
-    def undo(self) -> bool:
-        """Take back the last change to the boxes, and say whether there was one."""
-        if len(self._history) == 1:
-            return False
+    def undo(self) -> None:
+        """Take back the last change to the boxes."""
         self._history.pop()
         self._show_boxes()
         self.changed.emit()
-        return True
 
     def set_heat(self, whole: Exhibit | None) -> None:
         """Tint the page by its patches' confidence in the exhibit's writer."""

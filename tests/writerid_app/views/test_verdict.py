@@ -56,6 +56,14 @@ def test_next_person_is_one_key_and_can_be_undone(examined):
     assert examined.verdict_view.headline.text() == NAMES[0]
 
 
+def test_undo_is_offered_only_when_there_is_something_to_take_back(window):
+    undo = menu_action(window, "Edit", "Undo")
+    assert not undo.isEnabled()
+    pen.Pen(window.canvas).stroke((20, 20), (40, 40))
+    choose(window, "Edit", "Undo")
+    assert not undo.isEnabled()
+
+
 def test_a_late_answer_is_not_shown_to_the_next_person(window):
     window.desk.open(query(1))
     click(window.next_button)

@@ -18,7 +18,7 @@ from core.sample import Medium
 
 SLOPE = 30.0  # log ratio for each unit of cosine, before the network's correction
 RIVALS = 5
-KINDRED = 0.2  # cosine between two writers' means, which different scripts seldom reach
+KINDRED = 0.25  # cosine between two writers' means, which different scripts seldom reach
 
 
 def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:

@@ -15,16 +15,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.space import Floats, Space, Summaries, unit
+from core.identity.space import Floats, Space, Summaries, unit, whitening_of
 from core.progress import Listener, Progress, ignore
 from core.windows import Windows
 
-FOUNDERS = 64
+FOUNDERS = 128  # more than a large study has: later rows are ranked less well
 NEIGHBOURS = 15
-BACKGROUND = 32
+SEATS = 16  # classes in a fine-tuning at least; training writers take those that are left
 MOST_WINDOWS = 128  # of one writer, so that nobody swamps the rest
-PRIOR_WINDOWS = 400  # the weight of the training writers' variation against the gallery's own
-STEPS, RATE, SCALE = 30, 0.5, 20.0
+KEPT_STYLES = 256  # whose windows stay in memory during one fit
+PRIOR_WINDOWS = 2000  # the weight of the training writers' variation against the gallery's own
+STEPS, RATE, MOMENTUM, SCALE = 20, 0.5, 0.8, 20.0
 STAGE = "Fine-tuning the head"
 
 Keys = NDArray[np.uint64]
@@ -42,6 +43,7 @@ class Head:
     rows: Floats  # (styles, dimensions) unit vectors in the whitened space
     styles: Summaries  # writer by writer; most have one
     row_keys: Keys  # (styles,) of all the writing that each row was fitted on
+    sources: Keys  # (styles, 1 + NEIGHBOURS) each row's writer, then a later writer's neighbours
     counts: NDArray[np.int64]  # (writers,) styles
     keys: Keys  # (writers,) of each writer's writing
 
@@ -50,7 +52,7 @@ class Head:
 
     def __getitem__(self, writers: NDArray[np.bool_]) -> "Head":
         kept = np.repeat(writers, self.counts)
-        styles = self.rows[kept], self.styles[kept], self.row_keys[kept]
+        styles = self.rows[kept], self.styles[kept], self.row_keys[kept], self.sources[kept]
         return Head(self.whitening, *styles, self.counts[writers], self.keys[writers])
 
     @property
@@ -68,7 +70,7 @@ class Head:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Head":
         styles = Summaries(*(arrays[field.name] for field in fields(Summaries)))
-        rest = (arrays[name] for name in ("row_keys", "counts", "keys"))
+        rest = (arrays[name] for name in ("row_keys", "sources", "counts", "keys"))
         return cls(arrays["whitening"], arrays["rows"], styles, *rest)
 
 
@@ -81,21 +83,23 @@ def fit_head(
     listener: Listener = ignore,
 ) -> Head:
     """The head for writers 0, 1, ... whose styles `load` gives. `previous` only saves work."""
-    load = lru_cache(2 * FOUNDERS)(load)
+    load = lru_cache(FOUNDERS)(load)
     styles, counts = _summaries(space, keys, load, previous, listener)
     owners = np.repeat(np.arange(len(keys)), counts)
     ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
     style_keys = np.column_stack([keys[owners], ranks.astype(np.uint64)])
-    points = lru_cache(4 * FOUNDERS)(lambda row: _points(space, load(int(owners[row]))[ranks[row]]))
+    points = lru_cache(KEPT_STYLES)(lambda row: _points(space, load(int(owners[row]))[ranks[row]]))
     founding_key = key_of(keys[:FOUNDERS].tobytes())
     rows = np.zeros_like(styles.means)
     row_keys = np.full(len(rows), founding_key, np.uint64)
+    sources = np.repeat(keys[owners, None], 1 + NEIGHBOURS, axis=1)
     fitted = {}
     if previous is not None and previous.row_keys[0] == founding_key:
         whitening = previous.whitening
         size = min(len(keys), len(previous.keys))
         done = int(counts[: np.cumprod(keys[:size] == previous.keys[:size]).sum()].sum())
         rows[:done], row_keys[:done] = previous.rows[:done], previous.row_keys[:done]
+        sources[:done] = previous.sources[:done]
         fitted = dict(zip(previous.row_keys[done:].tolist(), previous.rows[done:], strict=True))
     else:
         done = int(counts[:FOUNDERS].sum())
@@ -107,12 +111,13 @@ def fit_head(
         listener(Progress(STAGE, row - done, len(rows) - done))
         nearest = np.argsort(-(directions[:row] @ directions[row]))[:NEIGHBOURS]
         group = [row, *np.sort(nearest).tolist()]
+        sources[row, : len(group)] = keys[owners[group]]
         row_keys[row] = key = key_of(row_keys[0].tobytes() + style_keys[group].tobytes())
         if key not in fitted:
             windows = [points(member) for member in group]
             fitted[key] = _fine_tune(windows, styles.means[group], space, whitening, ignore)[0]
         rows[row] = fitted[key]
-    return Head(whitening, rows, styles, row_keys, counts, keys)
+    return Head(whitening, rows, styles, row_keys, sources, counts, keys)
 
 
 def head_of(space: Space, writers: Sequence[list[Windows]], listener: Listener = ignore) -> Head:
@@ -152,14 +157,9 @@ def _points(space: Space, windows: Windows) -> Floats:
 
 
 def _whitening(writers: Sequence[Floats]) -> Floats:
-    deviations = np.concatenate(
-        [points - points.sum(0) / max(len(points), 1) for points in writers]
-    )
-    scatter = deviations.T @ deviations + PRIOR_WINDOWS * np.eye(
-        deviations.shape[1], dtype=np.float32
-    )
-    # Laid out as a cache returns it, or products would round differently.
-    return np.ascontiguousarray(np.linalg.inv(np.linalg.cholesky(scatter)).T)
+    deviations = np.concatenate([each - each.sum(0) / max(len(each), 1) for each in writers])
+    prior = PRIOR_WINDOWS * np.eye(deviations.shape[1], dtype=np.float32)
+    return whitening_of(deviations.T @ deviations + prior)
 
 
 def _fine_tune(
@@ -167,14 +167,17 @@ def _fine_tune(
 ) -> Floats:
     """Gradient descent on the softmax loss from each writer's mean. Writers weigh the same.
 
-    The nearest training writers stand by as fixed classes, so even a lone writer has rivals.
+    In a small gallery the nearest training writers stand by as fixed classes, so that even a lone
+    writer has rivals.
     """
     counts = np.array([len(points) for points in writers])
     labels = np.repeat(np.arange(len(writers)), counts)
     truth = np.arange(len(labels)), labels
     weights = (1 / counts[labels]).astype(np.float32)
     windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
-    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[:BACKGROUND]
+    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[
+        : max(SEATS - len(writers), 0)
+    ]
     background = np.exp(SCALE * (windows @ unit(space.cohort[nearest] @ whitening).T)).sum(axis=1)
 
     def assess(rows: Floats) -> tuple[float, Floats]:
@@ -185,11 +188,13 @@ def _fine_tune(
         return loss, (posteriors * weights[:, None]).T @ windows
 
     rate, (loss, gradient) = RATE, assess(rows)
+    velocity = gradient
     for step in range(STEPS):
         listener(Progress(STAGE, step + 1, STEPS, loss))
-        moved = unit(rows - rate * gradient)
+        moved = unit(rows - rate * velocity)
         if (outcome := assess(moved))[0] <= loss:
             rows, (loss, gradient) = moved, outcome
+            velocity = gradient + MOMENTUM * velocity
         else:  # where everyone looks alike, a full step overshoots
-            rate /= 2
+            rate, velocity = rate / 2, gradient
     return rows

@@ -7,7 +7,7 @@ from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.head import Head, fit_head
 from core.identity.judge import Judge
-from core.identity.kept_head import KeptHead
+from core.identity.kept_head import kept, restored
 from core.identity.panel import Panel
 from core.identity.styles import styles_in
 from core.models.files import fingerprint_of
@@ -15,7 +15,7 @@ from core.progress import Listener, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
-METHOD = 2  # part of every cache's key: raise it when windows or heads come out differently
+METHOD = 3  # part of every cache's key: raise it when windows or heads come out differently
 
 
 class Roster:
@@ -23,7 +23,7 @@ class Roster:
         self.gallery, self.panel = gallery, panel
         self.notices: list[str] = []
         self._unusable: set[str] = set()
-        self._heads: dict[tuple[RunnerName, Medium], KeptHead] = {}
+        self._heads: dict[tuple[RunnerName, Medium], Head] = {}
         self._judges: dict[Medium, tuple[str, Judge]] = {}
 
     def judge(self, medium: Medium, listener: Listener = ignore) -> Judge:
@@ -81,24 +81,22 @@ class Roster:
     ) -> Head:
         space = self.panel.calibration(name, medium).space
         model = self.panel.runner(name).model.fingerprint
-        key = f"kept head {METHOD} {medium} {model} {fingerprint_of({'centre': space.centre})}"
+        key = f"head {METHOD} {medium} {model} {fingerprint_of({'centre': space.centre})}"
 
         def load(row: int) -> list[Windows]:
             return styles_in(space, self.writer_windows(writers[row], name, medium))
 
-        kept = self._heads.get((name, medium))
-        if kept is None and (arrays := self.gallery.read_cache(key)):
-            kept = KeptHead.from_arrays(arrays)
-        if kept is None or kept.head.keys.tolist() != keys:
-            previous = kept.head if kept else None
+        head = self._heads.get((name, medium))
+        if head is None and (arrays := self.gallery.read_cache(key)):
+            head = restored(arrays)
+        if head is None or head.keys.tolist() != keys:
             head = fit_head(
-                space, np.array(keys, np.uint64), load, previous=previous, listener=listener
+                space, np.array(keys, np.uint64), load, previous=head, listener=listener
             )
-            kept = KeptHead.of(head, kept)
             if not self._unusable:  # or a restored file would go on being left out
-                self.gallery.write_cache(key, kept.to_arrays(), revision=snapshot.revision)
-        self._heads[name, medium] = kept
-        return kept.head
+                self.gallery.write_cache(key, kept(head), revision=snapshot.revision)
+        self._heads[name, medium] = head
+        return head
 
     def _notice_repairs(self, snapshot: Snapshot) -> None:
         """A damaged sample that is enrolled again keeps its digest, so no key changes."""

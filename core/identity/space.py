@@ -19,6 +19,14 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12))
 
 
+def whitening_of(scatter: Floats) -> Floats:
+    """The matrix after which points with this scatter vary alike in every direction."""
+    from scipy.linalg import cholesky, lapack  # slow to import, and a verdict needs no fit
+
+    # Laid out as a cache returns it, or products would round differently.
+    return np.ascontiguousarray(lapack.strtri(cholesky(scatter))[0])
+
+
 @dataclass(frozen=True, eq=False)
 class Summaries:
     """Stretches of writing, each pooled over its windows."""

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from core.models.codebook import Codebook, embedding
+
 COLUMN = 16  # pixels of a strip for each column of the last maps
 
 
@@ -26,7 +28,7 @@ class _Block(nn.Module):
 
 
 class Trunk(nn.Module):
-    """Strips to (strips, columns, 2, channels): mean and mean square of stages two and three."""
+    """Strips to (strips, columns, features): stages two and three, pooled in each column."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -34,23 +36,14 @@ class Trunk(nn.Module):
         self.layer1 = nn.Sequential(_Block(width, width), _Block(width, width))
         self.layer2 = nn.Sequential(_Block(width, 2 * width), _Block(2 * width, 2 * width))
         self.layer3 = nn.Sequential(_Block(2 * width, 4 * width), _Block(4 * width, 4 * width))
+        self.pool2 = Codebook(2 * width, kinds=width // 2, traits=24)
+        self.pool3 = Codebook(4 * width, kinds=width, traits=24)
 
     def forward(self, strips: Tensor) -> Tensor:
         second = self.layer2(self.layer1(functional.max_pool2d(self.stem(strips), 3, 2, 1).relu_()))
         third = self.layer3(second)
-        parts = []
-        for maps in (second, third):
-            cells = maps.permute(0, 2, 3, 1).float().unflatten(2, (third.shape[3], -1))
-            parts.append(torch.stack([cells.mean((1, 3)), cells.square().mean((1, 3))], dim=2))
-        return torch.cat(parts, dim=-1)
-
-
-class _Statistics(nn.Module):
-    """(windows, columns, 2, channels) moments to each window's mean and deviation."""
-
-    def forward(self, moments: Tensor) -> Tensor:
-        mean, square = moments.mean(1).unbind(1)
-        return torch.cat([mean, (square - mean.square()).clamp(min=1e-4).sqrt()], dim=-1)
+        columns = third.shape[3]
+        return torch.cat([self.pool2(second, columns), self.pool3(third, columns)], dim=-1)
 
 
 class ImageNetwork(nn.Module):
@@ -60,13 +53,7 @@ class ImageNetwork(nn.Module):
         super().__init__()
         self.dimensions = dimensions
         self.trunk = Trunk(width)
-        self.embed = nn.Sequential(
-            _Statistics(),
-            nn.BatchNorm1d(12 * width),
-            nn.Dropout(0.15),
-            nn.Linear(12 * width, dimensions, bias=False),
-            nn.BatchNorm1d(dimensions, affine=False),
-        )
+        self.embed = embedding(self.trunk.pool2.size + self.trunk.pool3.size, dimensions)
 
     def forward(self, strips: Tensor) -> Tensor:
-        return torch.as_tensor(self.embed(self.trunk(strips)))
+        return torch.as_tensor(self.embed(self.trunk(strips).mean(1)))

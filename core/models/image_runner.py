@@ -60,8 +60,8 @@ class ImageRunner(Runner):
         count = -(-(columns - size) // STRIDE) + 1
         firsts = np.rint(np.linspace(0, columns - size, count)).astype(np.int64)
         darkness = np.pad(strip, ((0, 0), (0, -width % PADDED))).astype(np.float32) / 255
-        moments = self.compute.run(self.network.trunk, darkness[None, None])[0]
-        windows = moments[firsts[:, None] + np.arange(size)]
+        pooled = self.compute.run(self.network.trunk, darkness[None, None])[0]
+        windows = pooled[firsts[:, None] + np.arange(size)].mean(axis=1)
         embeddings = self.compute.run(self.network.embed, windows)
         spans = np.minimum(np.column_stack([firsts, firsts + size]) * COLUMN - (0, 1), width - 1)
         outline = np.hypot(*np.gradient(darkness[:, :width])).sum(axis=0).cumsum()

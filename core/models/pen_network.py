@@ -1,8 +1,10 @@
-"""The shipped pen encoder: convolutions, a BiLSTM and statistics pooling over one RHS."""
+"""The shipped pen encoder: convolutions, a BiLSTM and a codebook over one RHS."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from core.models.codebook import Codebook, embedding
 
 FEATURES = 12
 
@@ -49,36 +51,25 @@ class _Residual(nn.Module):
 class PenNetwork(nn.Module):
     """(RHSs, steps, 3) to (RHSs, dimensions). Any number of steps from eight up will do."""
 
-    def __init__(self, *, width: int = 128, dimensions: int = 256) -> None:
+    def __init__(self, *, width: int = 128, dimensions: int = 768) -> None:
         super().__init__()
         self.dimensions = dimensions
-        fine, coarse, pooled = 3 * width // 4, 5 * width // 4, 3 * width
+        fine, coarse, memory = 3 * width // 4, 5 * width // 4, width // 2
         self.front = nn.Sequential(
             _convolution(FEATURES, width // 2, 5),
             _convolution(width // 2, fine, 5, stride=2),
             _Residual(fine),
-            _convolution(fine, coarse, 3, stride=2),
-            _Residual(coarse),
+            _convolution(fine, coarse, 3),
             _Residual(coarse),
         )
-        self.lstm = nn.LSTM(coarse, width, batch_first=True, bidirectional=True)
-        self.mix = _convolution(coarse + 2 * width, pooled, 1)
-        self.embed = nn.Sequential(
-            nn.BatchNorm1d(2 * pooled),
-            nn.Dropout(0.1),
-            nn.Linear(2 * pooled, dimensions, bias=False),
-            nn.BatchNorm1d(dimensions, affine=False),
-        )
-
-    def pooled(self, rhs: Tensor) -> Tensor:
-        """Mean and deviation over time of the last maps."""
-        local = self.front(step_features(rhs).transpose(1, 2).unsqueeze(2))
-        local = local.squeeze(2).transpose(1, 2)
-        both = torch.cat([local, self.lstm(local)[0].to(local.dtype)], dim=-1)
-        maps = self.mix(both.unsqueeze(1).permute(0, 3, 1, 2)).squeeze(2).transpose(1, 2)
-        mean = maps.mean(1)
-        variance = (maps * maps).mean(1).float() - mean.float().square()
-        return torch.cat([mean.float(), variance.clamp(min=1e-4).sqrt()], dim=-1)
+        self.lstm = nn.LSTM(coarse, memory, batch_first=True, bidirectional=True)
+        self.pool = Codebook(coarse + 2 * memory, kinds=fine, traits=24)
+        self.embed = embedding(self.pool.size, dimensions)
 
     def forward(self, rhs: Tensor) -> Tensor:
-        return torch.as_tensor(self.embed(self.pooled(rhs)))
+        local = self.front(step_features(rhs).transpose(1, 2).unsqueeze(2))
+        local = local.squeeze(2).transpose(1, 2)
+        with torch.autocast("cuda", enabled=False):  # cuDNN's half precision loses small gradients
+            context = self.lstm(local.float())[0].to(local.dtype)
+        both = torch.cat([local, context], dim=-1).unsqueeze(1).permute(0, 3, 1, 2)
+        return torch.as_tensor(self.embed(self.pool(both)[:, 0]))

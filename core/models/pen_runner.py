@@ -17,7 +17,7 @@ from core.windows import Windows
 FEWEST_STEPS = 8
 BATCH = 256
 # Letter height, which sets the rate, is only known roughly. Ink is therefore read at three rates.
-RATES = (1.0, 0.85, 1.175)
+RATES = (1.0, 0.78, 1.28)
 
 
 class PenRunner(Runner):

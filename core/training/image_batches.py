@@ -16,20 +16,23 @@ from core.scan.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, UNIT, Picture, s
 from core.training.corpus import Item
 from core.training.image_augmentation import another_day, through_another_scanner, with_another_pen
 from core.training.recipes import Recipe
+from core.training.workers import in_order
 
 WIDTHS = (96, 128, 128, 160)  # pixels
 SCANNED_SHARE = 0.5
+GUISES = 4  # as it is, and mirrored either way or both; each counts as another writer
 SPARE_ROWS = 12  # kept around a scanned line, for patches that are moved or made smaller
 
 
 class ImageBatches:
     """Random patches. In each medium, writers are drawn by the square root of what they wrote."""
 
-    def __init__(self, items: Sequence[Item], recipe: Recipe) -> None:
+    def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe = recipe
         writers, labels = np.unique([item.writer for item in items], return_inverse=True)
-        self.classes = len(writers)
-        found = [_lines_of(item.load()) for item in items]
+        self._writers = len(writers)
+        self.classes = self._writers * GUISES
+        found = list(in_order(lambda n: _lines_of(items[n].load()), range(len(items)), workers))
         self._lines = [line for lines in found for line in lines]
         self._labels = np.repeat(labels, [len(lines) for lines in found])
         sizes = np.array([_length(line) for line in self._lines])
@@ -43,8 +46,12 @@ class ImageBatches:
         """(batch, 1, height, width) patches and their classes."""
         width = int(random.choice(WIDTHS))
         picks = random.choice(len(self._lines), self._recipe.batch, p=self._chances)
-        patches = [self._patch(self._lines[pick], width, random) for pick in picks]
-        return np.stack(patches)[:, None], self._labels[picks]
+        patches = np.stack([self._patch(self._lines[pick], width, random) for pick in picks])
+        guised = random.random(len(picks)) < self._recipe.guises
+        guises = random.integers(1, GUISES, len(picks)) * guised
+        for axis, mirrored in ((1, guises % 2 == 1), (2, guises > 1)):
+            patches[mirrored] = np.flip(patches[mirrored], axis)
+        return patches[:, None], self._labels[picks] + self._writers * guises
 
     def _patch(
         self, line: Trail | Picture, width: int, random: np.random.Generator

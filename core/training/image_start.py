@@ -24,4 +24,5 @@ def start_from_imagenet(network: ImageNetwork, path: Path) -> None:
         ".".join(RENAMED.get(part, part) for part in name.split(".")): tensor
         for name, tensor in weights.items()
     }
-    network.trunk.load_state_dict({name: renamed[name] for name in network.trunk.state_dict()})
+    own = network.trunk.state_dict()
+    network.trunk.load_state_dict(own | {k: renamed[k] for k in own if not k.startswith("pool")})

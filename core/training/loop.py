@@ -19,6 +19,7 @@ from core.training.losses import MarginSoftmax, Softmax
 from core.training.optimisers import AdamOrSgd, MuonAndAdam, rate_at
 from core.training.recipes import Recipe
 from core.training.team import Team
+from core.training.workers import in_order
 
 MARGIN_RAMP_STEPS = 1500
 AVERAGED_STEPS = 300
@@ -81,13 +82,9 @@ class Training:
         mixed = recipe.precision == "mixed" and has_bfloat16(device)
         averaged = [t for t in self.average.state_dict().values() if t.is_floating_point()]
         current = [t for t in self._encoder.state_dict().values() if t.is_floating_point()]
-        while self.step < recipe.steps:
-            random = np.random.default_rng([recipe.seed, self.step])
-            torch.manual_seed(random.integers(2**31) + team.rank)
-            windows, labels = (
-                torch.from_numpy(array[team.rank :: team.size]).contiguous().to(device)
-                for array in self._batches.draw(random)
-            )
+        for seed, *batch in in_order(self._share, range(self.step, recipe.steps), team.workers):
+            torch.manual_seed(seed)
+            windows, labels = (tensor.to(device) for tensor in batch)
             margin = recipe.margin * min(self.step / MARGIN_RAMP_STEPS, 1)
             with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
                 loss, accuracy = self.classifier(self._encoder(windows), labels, margin)
@@ -101,6 +98,13 @@ class Training:
             if self.average is not self._encoder:
                 torch._foreach_lerp_(averaged, current, 1 / min(1 + self.step / 10, AVERAGED_STEPS))
             yield StepReport(self.step, *figures.tolist())
+
+    def _share(self, step: int) -> tuple[int, torch.Tensor, torch.Tensor]:
+        """A seed for dropout, and this process's windows and classes."""
+        random, team = np.random.default_rng([self.recipe.seed, step]), self._team
+        seed = int(random.integers(2**31)) + team.rank
+        windows, labels = (array[team.rank :: team.size] for array in self._batches.draw(random))
+        return seed, torch.from_numpy(windows).contiguous(), torch.from_numpy(labels).contiguous()
 
     def save(self, path: Path, **notes: Any) -> None:
         """Write a checkpoint, replacing the last one only once it is whole."""

@@ -26,8 +26,8 @@ BATCHES = {
 }
 
 
-def batches_of(items: Sequence[Item], recipe: Recipe) -> Batches:
-    batches: Batches = resolve_name(BATCHES[recipe.architecture])(items, recipe)
+def batches_of(items: Sequence[Item], recipe: Recipe, workers: int = 0) -> Batches:
+    batches: Batches = resolve_name(BATCHES[recipe.architecture])(items, recipe, workers)
     return batches
 
 

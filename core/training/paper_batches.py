@@ -14,6 +14,7 @@ from core.scan.patches import Ribbon, ribbons_of
 from core.scan.scan import Scan
 from core.training.corpus import Item, by_page, by_writer
 from core.training.recipes import Recipe
+from core.training.workers import in_order
 
 Batch = tuple[NDArray[np.float32], NDArray[np.int64]]
 
@@ -25,13 +26,17 @@ def _classes(items: Sequence[Item]) -> dict[str, int]:
 class RhsBatches:
     """The training set is sampled once, with the same number of RHSs from each page."""
 
-    def __init__(self, items: Sequence[Item], recipe: Recipe) -> None:
+    def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe, classes = recipe, _classes(items)
         self.classes = len(classes)
         random = np.random.default_rng(recipe.seed)
         pages, starts, labels, before = [], [], [], 0
-        for page in by_page(items):
-            moves = page_moves([cast(Ink, item.load()) for item in page], recipe.strokes)
+        written = by_page(items)
+
+        def read(page: int) -> NDArray[np.float32]:
+            return page_moves([cast(Ink, item.load()) for item in written[page]], recipe.strokes)
+
+        for page, moves in zip(written, in_order(read, range(len(written)), workers), strict=True):
             if len(moves) < recipe.length:
                 continue
             firsts = rhs_starts(
@@ -57,22 +62,23 @@ class RhsBatches:
         return self._moves[rows], self._labels[picks]
 
 
+def _ribbons(item: Item) -> list[Ribbon]:
+    with suppress(SampleError):
+        return ribbons_of(cast(Scan, item.load()))
+    return []
+
+
 class PatchBatches:
     """Random crops of images that keep their proportions."""
 
-    def __init__(self, items: Sequence[Item], recipe: Recipe) -> None:
+    def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe, classes = recipe, _classes(items)
         self.classes = len(classes)
-        self._ribbons: list[Ribbon] = []
-        labels = []
-        for item in items:
-            with suppress(SampleError):
-                found = ribbons_of(cast(Scan, item.load()))
-                self._ribbons += found
-                labels += [classes[item.writer]] * len(found)
-        if not labels:
+        found = list(in_order(lambda n: _ribbons(items[n]), range(len(items)), workers))
+        self._ribbons = [ribbon for ribbons in found for ribbon in ribbons]
+        if not self._ribbons:
             raise ModelError("No handwriting was found in any of the scans.")
-        self._labels = np.array(labels)
+        self._labels = np.repeat([classes[item.writer] for item in items], list(map(len, found)))
 
     def draw(self, random: np.random.Generator) -> Batch:
         """(batch, streams, 113, 113) patches and their classes."""

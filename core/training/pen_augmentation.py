@@ -6,6 +6,12 @@ from numpy.typing import NDArray
 from core.ink.ink import Ink
 from core.ink.normalise import STEPS_PER_HEIGHT, letter_height
 
+GUISES = 16
+# Spread of size, aspect, slant, tilt and spacing. People drift this far between pages and days.
+SPREAD = np.array([0.17, 0.15, 0.12, 0.12, 0.24], np.float32)
+WANDER = 1 / 3  # of that spread, from letter to letter
+JOINED = BROKEN = 0.2  # share of RHSs
+
 
 def on_another_device(ink: Ink, random: np.random.Generator) -> Ink:
     """`ink` as a device with another rate, filter, noise and resolution might have recorded it."""
@@ -37,29 +43,40 @@ def on_another_device(ink: Ink, random: np.random.Generator) -> Ink:
 
 
 def on_another_day(rhs: NDArray[np.float32], random: np.random.Generator) -> NDArray[np.float32]:
-    """(RHSs, steps, 3) with each RHS's size, proportions, slant, tilt and spacing varied."""
-    count = len(rhs)
-    size, aspect, shear, angle = random.normal(0, [[0.09], [0.05], [0.04], [0.04]], (4, count))
-    wide, tall = np.exp(size + aspect), np.exp(size)
-    linear = np.stack([wide, wide * angle, tall * (shear - angle), tall], axis=-1)
-    varied = rhs.copy()
-    varied[..., :2] = rhs[..., :2] @ linear.reshape(count, 2, 2).astype(np.float32)
-    spacing = np.exp(random.normal(0, 0.08, (count, 1)))
-    varied[..., 0] *= np.where(rhs[..., 2] == 0, spacing, 1)
-    return varied
+    """(RHSs, steps, 3) with each RHS more or less joined up, and its shape and spacing varied."""
+    count, steps = rhs.shape[:2]
+    across, down, real = np.moveaxis(rhs, -1, 0)
+    joined, broken, reach = random.random((3, count, 1))
+    real = (real > 0) | (joined < JOINED) & (np.hypot(across, down) < 0.9 * reach)
+    upstroke = (across > 0) & (down < 0)
+    real &= ~((broken < BROKEN) & upstroke & (_wandering((count,), steps, 6, random) > 0.7))
+    amounts = WANDER * _wandering((len(SPREAD), count), steps, 12, random)
+    amounts += random.standard_normal((len(SPREAD), count, 1), np.float32)
+    size, aspect, slant, tilt, spacing = SPREAD[:, None, None] * amounts
+    across, down = across * np.exp(size + aspect), down * np.exp(size)
+    across, down = across + down * (slant - tilt), down + across * tilt
+    return np.stack([across * np.exp(spacing * ~real), down, real], axis=-1)
+
+
+def _wandering(
+    shape: tuple[int, ...], steps: int, every: int, random: np.random.Generator
+) -> NDArray[np.float32]:
+    """(*shape, steps) standard normal values about `every` steps apart, and lines between them."""
+    knots = steps // every + 2
+    nearness = 1 - np.abs(np.linspace(0, knots - 1, steps) - np.arange(knots)[:, None])
+    return random.standard_normal((*shape, knots), np.float32) @ nearness.clip(0).astype(np.float32)
 
 
 def as_other_writers(rhs: NDArray[np.float32], guises: NDArray[np.int64]) -> NDArray[np.float32]:
-    """Each RHS in its guise: 0 as it is, 1 with axes swapped, 2 traced backward, 3 upside down.
+    """Each RHS in its guise, whose bits mirror either axis, swap the axes and reverse the order.
 
     A writer in a guise counts as another writer. That multiplies the writers, and shows the
     encoder movements that Latin script lacks.
     """
+    bits = (guises[:, None] >> np.arange(4)) % 2 == 1
     changed = rhs.copy()
-    changed[guises == 1] = rhs[guises == 1][..., [1, 0, 2]]
-    changed[guises == 2] = rhs[guises == 2][:, ::-1] * (1, -1, 1)
-    changed[guises == 3] *= np.array([1, -1, 1], np.float32)
+    changed[bits[:, 0], :, 0] *= -1
+    changed[bits[:, 1], :, 1] *= -1
+    changed[bits[:, 2]] = changed[bits[:, 2]][..., [1, 0, 2]]
+    changed[bits[:, 3]] = changed[bits[:, 3], ::-1]
     return changed
-
-
-GUISES = 4

@@ -1,12 +1,14 @@
 """Training batches of normalised RHSs."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
 from core.ink.normalise import STEPS_PER_HEIGHT, normalise
+from core.models.pen_runner import PenRunner
 from core.training.corpus import Item
 from core.training.pen_augmentation import (
     GUISES,
@@ -15,32 +17,37 @@ from core.training.pen_augmentation import (
     on_another_device,
 )
 from core.training.recipes import Recipe
+from core.training.workers import in_order
 
-RECORDINGS = 8  # versions of each sample; the first two stay on their own device
-LENGTHS = (64, 96, 96, 128)
+RECORDINGS, OWN_DEVICE = 12, 4  # versions of each sample, and how many stay on its own device
+RATE_SPREAD = 0.12
+FREQUENCY = 0.75  # a writer is drawn by this power of how much they wrote
 
 
 class PenBatches:
-    """Random RHSs, with writers drawn by the square root of how much they wrote."""
+    """Random RHSs. Recordings are made when first drawn, or all at once by `workers`."""
 
-    def __init__(self, items: Sequence[Item], recipe: Recipe) -> None:
-        self._recipe = recipe
+    def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
+        self._recipe, self._recordings = recipe, RECORDINGS if recipe.augment else 1
         loaded = [(item.writer, item.load()) for item in items]
         self._inks = [ink for _, ink in loaded if isinstance(ink, Ink)]
         names = [writer for writer, ink in loaded if isinstance(ink, Ink)]
         writers, self._labels = np.unique(names, return_inverse=True)
         self._writers = len(writers)
         self.classes = self._writers * GUISES
-        self._recordings: dict[tuple[int, int], NDArray[np.float16]] = {}
+        self._moves = cache(self._recorded)
+        if workers:
+            made = list(in_order(self._all_recorded, range(len(self._inks)), workers))
+            self._moves = cache(lambda index, recording: made[index][recording])
         sizes = np.array([len(self._moves(index, 0)) for index in range(len(self._inks))])
-        weights = sizes / np.sqrt(np.bincount(self._labels, sizes) + 1)[self._labels]
+        weights = sizes * (np.bincount(self._labels, sizes) + 1)[self._labels] ** (FREQUENCY - 1)
         self._chances = weights / weights.sum()
 
     def draw(self, random: np.random.Generator) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """(batch, steps, 3) RHSs and their classes."""
-        size, length = self._recipe.batch, random.choice(LENGTHS)
+        size, length = self._recipe.batch, PenRunner.length
         picks = random.choice(len(self._inks), size, p=self._chances)
-        recordings = random.integers(RECORDINGS if self._recipe.augment else 1, size=size)
+        recordings = random.integers(self._recordings, size=size)
         rhs = np.empty((size, length, 3), np.float32)
         for row, (index, recording, place) in enumerate(
             zip(picks.tolist(), recordings.tolist(), random.random(size).tolist(), strict=True)
@@ -54,13 +61,13 @@ class PenBatches:
         guises = random.integers(1, GUISES, size) * (random.random(size) < self._recipe.guises)
         return as_other_writers(rhs, guises), self._labels[picks] + self._writers * guises
 
-    def _moves(self, index: int, recording: int) -> NDArray[np.float16]:
-        if (index, recording) not in self._recordings:
-            random = np.random.default_rng([self._recipe.seed, index, recording])
-            ink = self._inks[index]
-            if recording > 1:
-                ink = on_another_device(ink, random)
-            density = STEPS_PER_HEIGHT * np.exp(random.normal(0, 0.07 if recording else 0))
-            moves = normalise(ink, density=density).moves
-            self._recordings[index, recording] = moves.astype(np.float16)
-        return self._recordings[index, recording]
+    def _all_recorded(self, index: int) -> list[NDArray[np.float16]]:
+        return [self._recorded(index, recording) for recording in range(self._recordings)]
+
+    def _recorded(self, index: int, recording: int) -> NDArray[np.float16]:
+        random = np.random.default_rng([self._recipe.seed, index, recording])
+        ink = self._inks[index]
+        if recording >= OWN_DEVICE:
+            ink = on_another_device(ink, random)
+        density = STEPS_PER_HEIGHT * np.exp(random.normal(0, RATE_SPREAD if recording else 0))
+        return normalise(ink, density=density).moves.astype(np.float16)

@@ -15,8 +15,8 @@ class Recipe:
     weight_decay: float
     width: int
     dimensions: int = 256
-    cooldown: float = 0.4  # the last share of the steps, over which the rate falls to zero
-    margin: float = 0.2
+    cooldown: float = 0.6  # the last share of the steps, over which the rate falls to zero
+    margin: float = 0.05
     augment: bool = True
     guises: float = 0.0  # share of windows shown in a guise, as another writer's
     aside: float = 0.15  # share of each corpus's writers kept for calibration
@@ -43,9 +43,9 @@ _DEEPWRITER = Recipe(
 )
 
 RECIPES = {
-    "pen": Recipe("pen", 20000, batch=256, rate=0.003, weight_decay=0.1, width=128, guises=0.3),
+    "pen": Recipe("pen", 26_000, 2048, 0.005, 0.2, width=128, dimensions=768, guises=0.5),
     "image": Recipe(
-        "image", 5750, 64, rate=0.002, weight_decay=0.1, width=64, dimensions=512, cooldown=0.65
+        "image", 18_500, 256, 0.002, 0.2, width=64, dimensions=512, margin=0.1, guises=0.3
     ),
     "rhs": _RHS,
     "rhs-real": replace(_RHS, strokes="real"),
@@ -56,7 +56,7 @@ RECIPES = {
 
 # What changes when a recipe starts from a trained model.
 FINE_TUNING: dict[str, dict[str, Any]] = {
-    "pen": {"steps": 2000, "rate": 0.0005},
-    "image": {"steps": 1000, "rate": 0.0003},
+    "pen": {"steps": 2000, "batch": 256, "rate": 0.0005},
+    "image": {"steps": 1000, "batch": 64, "rate": 0.0003},
     "deepwriter": {"steps": 40_000, "rate": 0.001, "stages": 2, "classifier_rate": 10.0},
 }

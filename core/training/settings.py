@@ -10,10 +10,10 @@ from core.training.recipes import Recipe
 
 _COMMON = ("steps", "batch", "rate", "weight_decay", "width", "seed", "precision")
 _SPLIT = ("aside", "aside_sources", "held_out")
-_SHIPPED = (*_COMMON, *_SPLIT, "dimensions", "cooldown", "margin", "augment")
+_SHIPPED = (*_COMMON, *_SPLIT, "dimensions", "cooldown", "margin", "augment", "guises")
 _PAPERS = (*_COMMON, *_SPLIT, "stages", "classifier_rate")
 SETTINGS = {
-    "pen": (*_SHIPPED, "guises"),
+    "pen": _SHIPPED,
     "image": (*_SHIPPED, "start"),
     "rhs": (*_PAPERS, "length", "per_page", "strokes", "sampling"),
     "deepwriter": (*_PAPERS, "dimensions", "streams", "ratio"),

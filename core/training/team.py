@@ -10,6 +10,7 @@ from torch import Tensor, distributed
 
 from core.errors import ModelError
 from core.models.devices import choose_device
+from core.training.workers import workers_for
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Team:
     rank: int = 0
     size: int = 1
     local_rank: int = 0  # among the processes on this machine
+
+    @property
+    def workers(self) -> int:
+        return workers_for(self.device, int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replace each tensor with its sum over the team."""

@@ -80,7 +80,8 @@ def train(
             raise ModelError(f"{team.size} processes need a batch of {2 * team.size} or more.")
         network = new_network(recipe, writers, plan.parent)
         listener(Progress("Preparing the writing", 0, 1))
-        training = Training(network, batches_of(plan.trained, recipe), recipe, team.device, team)
+        batches = batches_of(plan.trained, recipe, team.workers)
+        training = Training(network, batches, recipe, team.device, team)
         if resume:
             training.restore(checkpoint)
         seconds = _fit(training, plan, team, checkpoint, seconds, listener, report)

@@ -75,6 +75,13 @@ def _with_another_pen(page: Any, random: Random) -> Any:
     return cv2.resize(changed, None, fx=float(np.exp(random.normal(0, 0.08))), fy=1)
 
 
+def _leaning(page: Any, random: Random) -> Any:
+    """Mirrored, and slanted further than anyone writes."""
+    height, width = page.shape[:2]
+    matrix, size = np.array([[-1.0, 1, width], [0, 1, 0]]), (width + height, height)
+    return cv2.warpAffine(page, matrix, size, borderValue=[float(np.median(page))] * 3)
+
+
 DISGUISES: dict[Medium, dict[str, Disguise]] = {
     "ink": {
         AS_WRITTEN: Disguise(lambda ink, _: ink, 3),
@@ -86,7 +93,7 @@ DISGUISES: dict[Medium, dict[str, Disguise]] = {
     "scan": {
         AS_WRITTEN: Disguise(lambda scan, _: scan, 3),
         "another pen": Disguise(_on_pages(_with_another_pen), 2, later_only=True),
-        "mirrored": Disguise(_on_pages(lambda page, _: page[:, ::-1]), 1),
+        "leaning": Disguise(_on_pages(_leaning), 1),
         "narrowed": Disguise(
             _on_pages(lambda page, _: cv2.resize(page[::-1], None, fx=0.5, fy=1)), 1
         ),

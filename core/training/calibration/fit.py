@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import ModelError, SampleError
 from core.identity.calibration import Calibration
 from core.identity.panel import fusion_keys
-from core.identity.space import Floats, Space, unit
+from core.identity.space import Floats, Space, unit, whitening_of
 from core.models.architectures import runner_type
 from core.models.devices import Compute
 from core.models.files import Model
@@ -31,8 +31,9 @@ from core.training.corpus import Item, by_writer
 from core.windows import Windows
 
 FEWEST_ASIDE = 3  # writers on one source
-MOST_DIMENSIONS = 256
-RIDGE = 0.1  # of the mean variance
+MOST_DIMENSIONS = 512
+LINE_WEIGHT = 10.0  # what changes from line to line does not average out, as single windows do
+RIDGE = 1.0  # of the mean variance
 COHORT, COHORT_SAMPLES = 300, 2
 TRIALS_PER_WRITER, MOST_TRIALS = 20, 2000
 
@@ -99,14 +100,21 @@ def cohort_of(runner: Runner, items: Sequence[Item], listener: Listener) -> Floa
 def fit_space(cohort: Floats, pools: Sequence[Pool]) -> Space:
     """How one hand varies is taken from set-aside writers: training has flattened it in others."""
     writers = [w for pool in pools if pool.disguise == AS_WRITTEN for w in pool.writers]
-    deviations = np.concatenate([w.points - w.points.mean(axis=0) for w in writers])
-    within = deviations.T @ deviations / len(deviations)
+    within = _covariance([writer.points for writer in writers])
     axes = np.linalg.eigh(within + np.cov(cohort.T, bias=True))[1][:, -MOST_DIMENSIONS:]
-    within = axes.T @ within @ axes
-    within += (RIDGE * np.trace(within) / len(within) + 1e-12) * np.eye(len(within))
-    projection = (axes @ np.linalg.inv(np.linalg.cholesky(within)).T).astype(np.float32)
+    noise = axes.T @ (within + LINE_WEIGHT * _covariance([w.lines for w in writers])) @ axes
+    noise += (RIDGE * np.trace(noise) / len(noise) + 1e-12) * np.eye(len(noise))
+    projection = axes @ whitening_of(noise)
+    variance = np.trace(projection.T @ within @ projection) / len(noise)
+    projection = (projection / np.sqrt(variance + 1e-12)).astype(np.float32)
     centre = cohort.mean(axis=0)
     return Space(centre, projection, unit((cohort - centre) @ projection))
+
+
+def _covariance(groups: Sequence[Floats]) -> Floats:
+    """Of points about their own group's mean."""
+    deviations = np.concatenate([points - points.mean(axis=0) for points in groups])
+    return np.asarray(deviations.T @ deviations / len(deviations))
 
 
 def _in_medium(items: Sequence[Item], medium: Medium) -> list[Item]:

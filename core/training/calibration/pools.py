@@ -37,6 +37,12 @@ class Writing:
         """(windows, dimensions) unit embeddings."""
         return unit(Windows.join(self.earlier + self.later).embeddings)
 
+    @property
+    def lines(self) -> Floats:
+        """(pieces, dimensions) the mean of each."""
+        pieces = [piece for piece in self.earlier + self.later if len(piece)]
+        return np.array([unit(piece.embeddings).mean(axis=0) for piece in pieces])
+
     @cached_property
     def mean(self) -> Floats:
         return np.asarray(self.points.mean(axis=0))

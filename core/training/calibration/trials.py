@@ -19,7 +19,8 @@ QUERIED_PIECES = (0, 0, 0, 1, 1, 1, 1, 2, 4, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
 MIXED = 0.3  # share of galleries that also hold writers from other devices
 OUTSIDERS = (1, 1, 2, 3, 5, 12, 30)
-CROWDED, KEPT = 0.2, (0.55, 0.95)  # share of galleries, and the range of `_Crowding.kept`
+CROWDED, KEPT = 0.2, (0.55, 0.95)  # share of galleries, and the range of `_Blend.kept`
+DRIFTED, UNCHANGED = 0.2, (0.7, 1.0)  # the same, for queries whose writer's style has moved on
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +32,12 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class _Crowding:
-    """Draws a pool's writers together, as a script does that hides much of each one's style."""
+class _Blend:
+    """Replaces part of a writer's style.
+
+    Toward one mean for all, it draws writers together, as a script does that hides much of each
+    one's style. Toward a mean for each, it stands for the drift that one sitting does not show.
+    """
 
     kept: float  # share of a writer's own mean
     toward: Floats | float  # the mean that takes its place
@@ -54,10 +59,10 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
     people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
     others = [w for other in pools if other.source != pool.source for w in other.writers]
     others = [others[n] for n in random.permutation(len(others))]
-    crowded = _Crowding(1.0, 0.0)
+    crowded = _Blend(1.0, 0.0)
     if random.random() < CROWDED:
         toward = sum(writing.mean for writing in (others or people)[-2:]) / np.sqrt(2.5)
-        crowded = _Crowding(random.uniform(*KEPT), toward)
+        crowded = _Blend(random.uniform(*KEPT), toward)
 
     size = min(random.choice(GALLERY_SIZES), 3 * len(people) // 4)
     usual = random.choice(ENROLLED_PIECES)
@@ -75,6 +80,10 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
         random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)
     ]
     asked = [crowded(people[n], _query(people[n], random)) for n in authors]
+    if others and random.random() < DRIFTED:
+        towards = random.integers(len(others), size=len(people))
+        drifts = [_Blend(random.uniform(*UNCHANGED), others[n].mean) for n in towards]
+        asked = [drifts[n](people[n], windows) for n, windows in zip(authors, asked, strict=True)]
     queries = Summaries.join([space.summarise(windows) for windows in asked])
     scores = head.scores(queries.means)
     features = circumstances(head, queries, scores)

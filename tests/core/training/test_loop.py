@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +12,7 @@ from core.training.networks import batches_of, network_settings, new_network
 from core.training.optimisers import AdamOrSgd, rate_at
 from core.training.plan import recipe_for
 from core.training.recipes import RECIPES
+from core.training.team import Team
 from tests.corpora import TINY_RHS, items_of
 
 SMALL = {"width": 8, "dimensions": 16, "batch": 4, "steps": 4}
@@ -23,10 +25,10 @@ TINY = {
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
-def training_of(recipe, device="cpu"):
+def training_of(recipe, device="cpu", workers=0):
     items = items_of([0, 1], 1, medium="scan" if recipe.architecture == "deepwriter" else "ink")
     network = new_network(recipe, 2)
-    return loop.Training(network, batches_of(items, recipe), recipe, torch.device(device))
+    return loop.Training(network, batches_of(items, recipe, workers), recipe, torch.device(device))
 
 
 def test_the_recipes_have_the_papers_settings():
@@ -79,6 +81,15 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(name, tmp_path):
     expected = whole.average.state_dict()
     torch.testing.assert_close(second.average.state_dict(), expected, rtol=0, atol=0)
     assert any(not torch.equal(expected[k], v) for k, v in first.average.state_dict().items())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+@pytest.mark.parametrize("name", TINY)
+def test_workers_change_no_result(name, monkeypatch):
+    alone = training_of(TINY[name])
+    expected = list(alone.run())
+    monkeypatch.setattr(Team, "workers", 1)
+    assert list(training_of(TINY[name], workers=1).run()) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Tiny corpora of synthetic writers, and tiny training runs."""
 
 import json
+from dataclasses import replace
 from functools import cache, partial
 
 import cv2
@@ -14,9 +15,17 @@ from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.scan.scan import Scan
 from core.scan.strips import UNIT
 from core.training.corpus import Item
+from core.training.recipes import RECIPES
 from writerid_app.cli.main import main
 
 TINY_RHS = {"width": 8, "length": 20, "batch": 8, "steps": 6, "per_page": 20, "precision": "full"}
+SMALL = {"width": 8, "dimensions": 16, "batch": 4, "steps": 4}
+TINY = {
+    "pen": replace(RECIPES["pen"], **SMALL),
+    "image": replace(RECIPES["image"], start="random", **SMALL),
+    "rhs": replace(RECIPES["rhs"], **TINY_RHS),
+    "deepwriter": replace(RECIPES["deepwriter"], **SMALL),
+}
 
 
 @cache

@@ -33,7 +33,7 @@ def warnings_about(
     if resembles:
         warnings.append(
             f"This writing matches {resembles.writer}, who is already enrolled. "
-            "If they are one person, merge them."
+            "If it is theirs, keep it under that one name."
         )
     if missed:
         warnings.append(

@@ -1,17 +1,20 @@
 """Where the networks run: a GPU when there is one and it works, else the CPU."""
 
 import copy
+from collections.abc import Callable
 from itertools import pairwise
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from core.errors import ModelError
+from core.models.graphs import Replayed
+
+Network = Callable[[Tensor], Tensor]
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -30,7 +33,7 @@ class Compute:
         self.device = choose_device(device)
         self.notices: list[str] = []
         # The originals stay on the CPU, since nothing can be read back from a GPU that has failed.
-        self._copies: WeakKeyDictionary[nn.Module, nn.Module] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[nn.Module, Network] = WeakKeyDictionary()
 
     def describe(self) -> str:
         if self.device.type == "cuda" and torch.cuda.is_available():
@@ -46,20 +49,21 @@ class Compute:
                     block[index], block[index + 1] = fuse_conv_bn_eval(layer, after), nn.Identity()
         return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def run(self, network: nn.Module, *inputs: NDArray[Any]) -> NDArray[np.float32]:
+    def run(self, network: nn.Module, batch: NDArray[np.float32]) -> NDArray[np.float32]:
         if self.device.type != "cpu":
             try:
                 if network not in self._copies:
-                    self._copies[network] = copy.deepcopy(network).to(self.device)
-                return self._forward(self._copies[network], *inputs)
+                    moved = copy.deepcopy(network).to(self.device)
+                    self._copies[network] = Replayed(moved) if self.device.type == "cuda" else moved
+                return self._forward(self._copies[network], batch)
             except (RuntimeError, AssertionError) as error:  # a CPU build of torch asserts
                 cause = str(error).partition("\n")[0]
                 self.notices.append(f"The GPU failed, so work goes on on the CPU. ({cause})")
                 self.device = torch.device("cpu")
                 self._copies.clear()
-        return self._forward(network, *inputs)
+        return self._forward(network, batch)
 
-    def _forward(self, network: nn.Module, *inputs: NDArray[Any]) -> NDArray[np.float32]:
+    def _forward(self, network: Network, batch: NDArray[np.float32]) -> NDArray[np.float32]:
         with torch.inference_mode():
-            output = network(*(torch.from_numpy(array).to(self.device) for array in inputs))
+            output = network(torch.from_numpy(batch).to(self.device))
             return np.asarray(output.float().cpu().numpy())

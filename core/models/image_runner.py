@@ -59,7 +59,7 @@ class ImageRunner(Runner):
         size = columns if columns <= WHOLE else WINDOW
         count = -(-(columns - size) // STRIDE) + 1
         firsts = np.rint(np.linspace(0, columns - size, count)).astype(np.int64)
-        darkness = np.pad(strip, ((0, 0), (0, -width % PADDED))).astype(np.float32) / 255
+        darkness = np.pad(strip, ((0, 0), (0, -width % PADDED))) / np.float32(255)
         pooled = self.compute.run(self.network.trunk, darkness[None, None])[0]
         windows = pooled[firsts[:, None] + np.arange(size)].mean(axis=1)
         embeddings = self.compute.run(self.network.embed, windows)

@@ -9,6 +9,8 @@ from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.models.devices import Compute, choose_device
 from core.models.pen_network import PenNetwork
 from core.options import Options
+from core.training.networks import batches_of, new_network
+from tests.corpora import TINY, items_of
 
 GPU = choose_device().type
 RHS = np.random.default_rng(0).normal(0, 0.2, (4, 96, 3)).astype(np.float32)
@@ -35,6 +37,20 @@ def test_after_a_gpu_fault_work_goes_on_on_the_cpu():
 def test_a_mistyped_device_is_named():
     with pytest.raises(ModelError, match="'gpu' is not a compute device"):
         Compute("gpu")
+
+
+@pytest.mark.skipif(GPU == "cpu", reason="needs a GPU")
+@pytest.mark.parametrize("name", TINY)
+def test_the_gpu_embeds_batches_of_any_size_in_any_order(name):
+    gpu, cpu, recipe = Compute(GPU), Compute("cpu"), TINY[name]
+    network = cpu.prepare(new_network(recipe, 2))
+    items = items_of([0, 1], 1, medium="scan" if name == "deepwriter" else "ink")
+    batches, random = batches_of(items, recipe), np.random.default_rng(0)
+    for count in (3, 1, 4, 2, 1, 3):
+        batch = batches.draw(random)[0][:count]
+        found, expected = gpu.run(network, batch), cpu.run(network, batch)
+        assert np.linalg.norm(found - expected) < 0.005 * np.linalg.norm(expected)
+    assert gpu.notices == []
 
 
 @pytest.mark.skipif(GPU == "cpu", reason="needs a GPU")

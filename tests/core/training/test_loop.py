@@ -13,15 +13,8 @@ from core.training.optimisers import AdamOrSgd, rate_at
 from core.training.plan import recipe_for
 from core.training.recipes import RECIPES
 from core.training.team import Team
-from tests.corpora import TINY_RHS, items_of
+from tests.corpora import TINY, items_of
 
-SMALL = {"width": 8, "dimensions": 16, "batch": 4, "steps": 4}
-TINY = {
-    "pen": replace(RECIPES["pen"], **SMALL),
-    "image": replace(RECIPES["image"], start="random", **SMALL),
-    "rhs": replace(RECIPES["rhs"], **TINY_RHS),
-    "deepwriter": replace(RECIPES["deepwriter"], **SMALL),
-}
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 

@@ -13,7 +13,7 @@ from core.identity.panel import Panel
 from core.identity.verdict import Verdict
 from core.ink.ink import Ink
 from core.progress import Listener, ignore
-from core.reading.reading import Reading
+from core.reading.reading import Reading, joined
 from core.sample import Sample, medium_of
 from core.windows import Windows
 from core.wording import counted, percent
@@ -65,10 +65,17 @@ def hands_in(panel: Panel, judge: Judge, sample: Sample, reading: Reading) -> li
     else:
         stretches, owners, unit = _lines(cells), labels, "line"
         runs = cells.starts[np.column_stack([changes, np.r_[changes[1:], len(cells)] - 1])] + 1
+
+    def writing(hand: int) -> Reading:
+        """Ink is read again, since a passage that two people share is sized wrongly for both."""
+        if not (isinstance(sample, Ink) and labels.any()):
+            return cells[labels == hand]
+        return joined([panel.read(sample[a : b + 1]) for a, b in stretches.spans[owners == hand]])
+
     return [
         Hand(
             hand + 1,
-            judge.verdict(cells[labels == hand]),
+            judge.verdict(writing(hand)),
             stretches[owners == hand],
             unit,
             [(first, last) for first, last in runs[labels[changes] == hand].tolist()],

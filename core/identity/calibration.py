@@ -21,7 +21,7 @@ RIVALS = 5
 KINDRED = 0.25  # cosine between two writers' means, which different scripts seldom reach
 
 
-def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
+def circumstances(space: Space, head: Head, queries: Summaries, scores: Floats) -> Floats:
     """(queries, features) on which trust in each query's best candidate depends."""
     best = scores.argmax(axis=1)
     each = np.arange(len(queries))
@@ -42,6 +42,9 @@ def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
 
     distance = np.square(queries.means - writer.means).mean(axis=1)
     chance = (writer.spread + 0.05) * (1 / (queries.words + 1) + 1 / (writer.words + 1))
+    whitened = unit(writer.means @ head.whitening)
+    own_score = (whitened * head.rows[best]).sum(axis=1)
+    query_traits, writer_traits = space.particular(queries.means), space.particular(writer.means)
     features = [
         scores[each, best],
         (query_means * writer_means).sum(axis=1),
@@ -57,8 +60,20 @@ def circumstances(head: Head, queries: Summaries, scores: Floats) -> Floats:
         *over_rivals(np.take_along_axis(scores, rivals, axis=1)),
         *over_rivals(np.einsum("qd,qrd->qr", query_means, rival_means)),
         *over_rivals(kinship),
+        own_score,
+        scores[each, best] / np.maximum(own_score, 0.05),
+        (unit(queries.means @ head.whitening) * whitened).sum(axis=1),
+        _log_size(queries.means),
+        _log_size(writer.means),
+        np.log(queries.spread + 0.05),
+        (unit(query_traits) * unit(writer_traits)).sum(axis=1),
+        _log_size(query_traits - writer_traits),
     ]
     return np.column_stack(features).astype(np.float32)
+
+
+def _log_size(vectors: Floats) -> Floats:
+    return np.asarray(np.log(np.square(vectors).mean(axis=1) + 0.01))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +115,7 @@ class Calibration:
     def weigh(self, head: Head, queries: Summaries) -> Floats:
         """(queries, writers) log likelihood ratios."""
         scores = head.scores(queries.means)
-        ratios = log_ratios(scores, *self.trust(circumstances(head, queries, scores)))
+        ratios = log_ratios(scores, *self.trust(circumstances(self.space, head, queries, scores)))
         if len(head) == len(head.keys):
             return ratios
         # Calibration's strangers share the query's script, so a second style costs nothing.

@@ -54,9 +54,14 @@ class Space:
     centre: Floats  # (embedding dimensions,)
     projection: Floats  # (embedding dimensions, dimensions)
     cohort: Floats  # (training writers, dimensions) unit means
+    broad: Floats  # (dimensions, axes) the few directions in which training writers differ most
 
     def project(self, embeddings: Floats) -> Floats:
         return np.asarray((unit(embeddings) - self.centre) @ self.projection)
+
+    def particular(self, means: Floats) -> Floats:
+        """What is left of a hand without the traits that whole groups of people share."""
+        return np.asarray(means - means @ self.broad @ self.broad.T)
 
     def summarise(self, windows: Windows, members: NDArray[np.bool_] | None = None) -> Summaries:
         """One summary of all the windows, or one for each row of (stretches, windows) `members`."""
@@ -69,10 +74,10 @@ class Space:
         return Summaries(means, words, np.maximum(spread, 0), self._familiarity(means))
 
     def each(self, windows: Windows) -> Summaries:
-        """Every window as a stretch of its own."""
+        """Every window as a stretch of its own, with the typical spread."""
         points = _points(self, windows)
         words = np.full(len(points), WINDOW_WORDS, np.float32)
-        return Summaries(points, words, np.zeros_like(words), self._familiarity(points))
+        return Summaries(points, words, np.ones_like(words), self._familiarity(points))
 
     def _familiarity(self, means: Floats) -> Floats:
         cosines = np.sort(unit(means) @ self.cohort.T, axis=1)

@@ -34,6 +34,7 @@ FEWEST_ASIDE = 3  # writers on one source
 MOST_DIMENSIONS = 512
 LINE_WEIGHT = 10.0  # what changes from line to line does not average out, as single windows do
 RIDGE = 1.0  # of the mean variance
+BROAD_AXES = 40
 COHORT, COHORT_SAMPLES = 300, 2
 TRIALS_PER_WRITER, MOST_TRIALS = 20, 2000
 
@@ -108,7 +109,9 @@ def fit_space(cohort: Floats, pools: Sequence[Pool]) -> Space:
     variance = np.trace(projection.T @ within @ projection) / len(noise)
     projection = (projection / np.sqrt(variance + 1e-12)).astype(np.float32)
     centre = cohort.mean(axis=0)
-    return Space(centre, projection, unit((cohort - centre) @ projection))
+    known = unit((cohort - centre) @ projection)
+    broad = np.linalg.svd(known, full_matrices=False)[2][: min(BROAD_AXES, min(known.shape) // 4)]
+    return Space(centre, projection, known, broad.T)
 
 
 def _covariance(groups: Sequence[Floats]) -> Floats:

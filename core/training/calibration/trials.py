@@ -86,7 +86,7 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
         asked = [drifts[n](people[n], windows) for n, windows in zip(authors, asked, strict=True)]
     queries = Summaries.join([space.summarise(windows) for windows in asked])
     scores = head.scores(queries.means)
-    features = circumstances(head, queries, scores)
+    features = circumstances(space, head, queries, scores)
     return Trial(scores, features, queries.words, np.where(authors < size, authors, -1))
 
 

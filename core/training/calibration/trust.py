@@ -22,9 +22,9 @@ from core.identity.space import Floats
 from core.options import DEFAULT_FALSE_NAMING_RATE
 from core.training.calibration.trials import Trial
 
-MEMBERS, UNITS = 4, 10  # several small networks, averaged
-STEPS, BATCH = 1500, 1024
-DECAY = 4e-4
+MEMBERS, UNITS = 4, 24  # several small networks, averaged
+MOST_STEPS, STEPS_PER_TRIAL, BATCH = 3000, 10, 1024
+DECAY = 0.2  # over the number of trials; chosen with each set-aside device left out in turn
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
 FEW_STRANGERS = 500  # a shift that rests on this many counts half
 ABSENT = -1e3  # pads the scores of a gallery smaller than the largest
@@ -64,8 +64,9 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
     hidden = (0.2 * torch.randn(MEMBERS, width, UNITS, generator=random)).requires_grad_()
     output = torch.zeros(MEMBERS, UNITS + width, 2, requires_grad=True)
     optimiser = torch.optim.Adam([hidden, output])
-    for step in range(STEPS):
-        optimiser.param_groups[0]["lr"] = 0.04 * (1 - step / STEPS)
+    steps, decay = min(STEPS_PER_TRIAL * len(trials), MOST_STEPS), DECAY / len(trials)
+    for step in range(steps):
+        optimiser.param_groups[0]["lr"] = 0.04 * (1 - step / steps)
         rows = torch.randint(len(inputs), (BATCH,), generator=random)
         batch = inputs[rows].expand(MEMBERS, -1, -1)
         both = torch.cat([(batch @ hidden).tanh(), batch], dim=-1) @ output
@@ -76,7 +77,7 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
             + 0.3 * output[:, UNITS:].square().sum()
         )
         optimiser.zero_grad()
-        (_loss(ratios, classes[rows], log_sizes[rows]) + DECAY * size / MEMBERS).backward()
+        (_loss(ratios, classes[rows], log_sizes[rows]) + decay * size / MEMBERS).backward()
         optimiser.step()
     first, second = hidden.detach().numpy(), output.detach().numpy() / MEMBERS
     return Trust(

@@ -10,7 +10,8 @@ from core.identity.styles import styles_in
 from core.windows import Windows
 
 SIZE = 16
-SPACE = Space(np.zeros(SIZE, "f4"), 4 * np.eye(SIZE, dtype="f4"), np.eye(SIZE, dtype="f4"))
+AXES = np.eye(SIZE, dtype="f4")
+SPACE = Space(np.zeros(SIZE, "f4"), 4 * AXES, AXES, AXES[:, :2])
 
 
 def writing(writer, count=30, seed=0):

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.gallery.digest import digest_of
 from core.ink.ink import Ink
+from core.ink.normalise import STEPS_PER_WORD
 from core.ink.passages import passages
 from core.ink.plausibility import why_not_handwriting
 from core.reading.reading import Reading
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from core.models.runner import Runner
 
 REMEMBERED = 512  # results, each for one passage or scan
-PLACES_PER_WORD = 110  # at which a random window can start
 Result = TypeVar("Result")
 
 
@@ -57,7 +57,7 @@ class Reader:
     ) -> Iterator[Windows]:
         parts, _ = self._parts(sample)
         evens = [self._even(runner, part) for part in parts]
-        sizes = [int(np.ceil(PLACES_PER_WORD * even.words.sum())) for even in evens]
+        sizes = [int(np.ceil(STEPS_PER_WORD * even.words.sum())) for even in evens]
         draws = np.random.default_rng(seed).random(sum(sizes))
         places = np.sort(
             np.argpartition(draws, count)[:count] if count < len(draws) else np.argsort(draws)

@@ -12,8 +12,8 @@ from core.models.files import Model
 from core.progress import Listener, ignore
 from core.sample import Medium, Sample
 from core.scan.lines import count_lines
+from core.training.calibration.caution import ENOUGH_ASIDE, lacking
 from core.training.calibration.fit import FEWEST_ASIDE
-from core.training.caution import ENOUGH_ASIDE, lacking
 from core.training.corpus import Item, by_writer, digests_of
 from core.training.holdout import hold_out, set_aside, shuffled
 from core.training.recipes import FINE_TUNING, RECIPES, Recipe

@@ -18,8 +18,8 @@ from core.models.files import Model, read_model, shipped_model, write_model
 from core.models.runner import model_of
 from core.progress import Listener, Progress, ignore
 from core.training.about import about_of, hashed
+from core.training.calibration.caution import cautious
 from core.training.calibration.fit import calibrated
-from core.training.caution import cautious
 from core.training.corpus import by_writer
 from core.training.loop import StepReport, Training, notes_of
 from core.training.networks import batches_of, network_settings, new_network

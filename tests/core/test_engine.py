@@ -10,10 +10,12 @@ from core.engine import Engine
 from core.errors import CancelledError, ModelError, SampleError
 from core.evaluation.splicing import spliced
 from core.gallery.entries import Provenance
+from core.identity.panel import Panel
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.models.pen_runner import PenRunner
 from core.options import Options
+from core.reading.reading import joined
 from core.scan.scan import Scan
 from core.training.corpus import by_writer, read_corpus
 from tests.junk import junk
@@ -224,3 +226,20 @@ def test_a_writer_enrolled_in_two_scripts_is_named_in_both(real_data, tmp_path):
     for writers in scripts:
         pages = [spliced(lines[4:]).sample for lines in writers]
         assert [engine.identify(page).writer for page in pages] == NAMES
+
+
+def test_a_lone_chinese_writer_among_english_ones_does_not_draw_chinese_strangers(real_data):
+    panel = Panel(Options())
+    english, chinese = (
+        list(by_writer(read_corpus(real_data / f"ink/dev/{name}.h5")).values())
+        for name in ("iam_ondb", "casia")
+    )
+
+    def enrolment(items):
+        return joined([panel.read(item.load()) for item in items[:4]]).windows
+
+    others = {items[0].writer: enrolment(items) for items in english[:12]}
+    strangers = [panel.read(items[5].load()) for items in chinese[10:]]
+    judges = [panel.judge_of("ink", others | {"Lone": enrolment(items)}) for items in chinese[:10]]
+    named = [judge.verdict(reading).writer is not None for judge in judges for reading in strangers]
+    assert np.mean(named) <= 0.05

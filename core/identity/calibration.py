@@ -21,17 +21,21 @@ RIVALS = 5
 KINDRED = 0.25  # cosine between two writers' means, which different scripts seldom reach
 
 
-def circumstances(space: Space, head: Head, queries: Summaries, scores: Floats) -> Floats:
-    """(queries, features) on which trust in each query's best candidate depends."""
-    best = scores.argmax(axis=1)
-    each = np.arange(len(queries))
-    writer = head.styles[best]
+def circumstances(space: Space, head: Head, queries: Summaries) -> tuple[Floats, Floats]:
+    """(queries, styles) scores, and the (queries, features) on which trust in the best depends."""
+    whitened = head.whitened(queries.means)
+    scores = whitened @ head.rows.T
     rival_count = min(RIVALS, len(head) - 1)
     # The runners-up show how alike different people look here, with this script on this device.
-    rivals = np.argpartition(-scores, np.arange(rival_count + 1), axis=1)[:, 1 : rival_count + 1]
-    rival_means = unit(head.styles.means[rivals])
-    query_means, writer_means = unit(queries.means), unit(writer.means)
-    kinship = np.einsum("qd,qrd->qr", writer_means, rival_means)
+    leaders = np.argpartition(-scores, np.arange(rival_count + 1), axis=1)[:, : rival_count + 1]
+    top = np.take_along_axis(scores, leaders, axis=1)
+    # A page's many windows have few leaders between them, so each leader is worked on once.
+    rows, places = np.unique(leaders, return_inverse=True)
+    directions = unit(head.styles.means[rows])
+    cosines = np.take_along_axis(unit(queries.means) @ directions.T, places, axis=1)
+    winners, winner = np.unique(leaders[:, 0], return_inverse=True)
+    styles = head.styles[winners]
+    kinship = (unit(styles.means) @ directions.T)[winner[:, None], places[:, 1:]]
     # Beating somebody who uses another script proves nothing, so only kindred rivals count.
     kindred = kinship > KINDRED
     count = kindred.sum(axis=1)
@@ -40,14 +44,15 @@ def circumstances(space: Space, head: Head, queries: Summaries, scores: Floats) 
         values = values * kindred
         return [values.max(axis=1, initial=0), values.sum(axis=1) / np.maximum(count, 1)]
 
-    distance = np.square(queries.means - writer.means).mean(axis=1)
+    writer, enrolled = styles[winner], head.whitened(styles.means)
+    own_score = np.vecdot(enrolled, head.rows[winners])[winner]
+    distance = _size(queries.means - writer.means)
     chance = (writer.spread + 0.05) * (1 / (queries.words + 1) + 1 / (writer.words + 1))
-    whitened = unit(writer.means @ head.whitening)
-    own_score = (whitened * head.rows[best]).sum(axis=1)
-    query_traits, writer_traits = space.particular(queries.means), space.particular(writer.means)
+    query_traits = space.particular(queries.means)
+    writer_traits = space.particular(styles.means)
     features = [
-        scores[each, best],
-        (query_means * writer_means).sum(axis=1),
+        top[:, 0],
+        cosines[:, 0],
         np.log(distance + 0.01),
         np.log(distance / chance + 0.1),
         1 / np.sqrt(queries.words + 0.5),
@@ -57,23 +62,24 @@ def circumstances(space: Space, head: Head, queries: Summaries, scores: Floats) 
         writer.familiarity,
         1 / np.sqrt(count + 1),
         count == 0,
-        *over_rivals(np.take_along_axis(scores, rivals, axis=1)),
-        *over_rivals(np.einsum("qd,qrd->qr", query_means, rival_means)),
+        *over_rivals(top[:, 1:]),
+        *over_rivals(cosines[:, 1:]),
         *over_rivals(kinship),
         own_score,
-        scores[each, best] / np.maximum(own_score, 0.05),
-        (unit(queries.means @ head.whitening) * whitened).sum(axis=1),
-        _log_size(queries.means),
-        _log_size(writer.means),
+        top[:, 0] / np.maximum(own_score, 0.05),
+        np.vecdot(whitened, enrolled[winner]),
+        np.log(_size(queries.means) + 0.01),
+        np.log(_size(styles.means) + 0.01)[winner],
         np.log(queries.spread + 0.05),
-        (unit(query_traits) * unit(writer_traits)).sum(axis=1),
-        _log_size(query_traits - writer_traits),
+        np.vecdot(unit(query_traits), unit(writer_traits)[winner]),
+        np.log(_size(query_traits - writer_traits[winner]) + 0.01),
     ]
-    return np.column_stack(features).astype(np.float32)
+    return scores, np.column_stack(features).astype(np.float32)
 
 
-def _log_size(vectors: Floats) -> Floats:
-    return np.asarray(np.log(np.square(vectors).mean(axis=1) + 0.01))
+def _size(vectors: Floats) -> Floats:
+    """The mean square."""
+    return np.asarray(np.vecdot(vectors, vectors) / vectors.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +120,8 @@ class Calibration:
 
     def weigh(self, head: Head, queries: Summaries) -> Floats:
         """(queries, writers) log likelihood ratios."""
-        scores = head.scores(queries.means)
-        ratios = log_ratios(scores, *self.trust(circumstances(self.space, head, queries, scores)))
+        scores, features = circumstances(self.space, head, queries)
+        ratios = log_ratios(scores, *self.trust(features))
         if len(head) == len(head.keys):
             return ratios
         # Calibration's strangers share the query's script, so a second style costs nothing.

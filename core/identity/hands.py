@@ -76,14 +76,20 @@ class Hands:
         One writer is either someone enrolled whom both sides resemble, or a stranger, in which
         case the sides must resemble each other.
         """
-        sides = sorted((self.cells[first], self.cells[second]), key=lambda side: -side.words)
         enrolled, strangers, apart = 0.0, 1.0, 1.0
         if count := len(self._judge.writers):
-            ratios = [self._judge.fusion(self._judge.weigh(side.windows))[0] for side in sides]
-            both = probabilities(np.array(ratios)).prod(axis=0)
+            members, windows = (
+                self.cells.members(np.array([first, second])),
+                self.cells.reading.windows,
+            )
+            on_both = {name: windows[name] for name in members if members[name].any(axis=1).all()}
+            both = probabilities(self._judge.fusion(self._judge.weigh(on_both, members))).prod(
+                axis=0
+            )
             enrolled, strangers = 2 * count * both[:-1].sum(), 2 * both[-1]
             apart = (1 - both[:-1].sum() + 1e-12) / (1 - 1 / (4 * count))
         if enrolled / apart < np.exp(enough):
+            sides = sorted((self.cells[first], self.cells[second]), key=lambda side: -side.words)
             strangers *= np.exp(float(pair_ratios(self._panel, sides[:1], sides[1:])[0, 0]))
         return float(np.log((enrolled + strangers) / apart + 1e-30))
 

@@ -60,9 +60,9 @@ class Head:
         """(writers,) the row of each one's first style."""
         return self.counts.cumsum() - self.counts
 
-    def scores(self, means: Floats) -> Floats:
-        """(stretches, styles) cosines."""
-        return np.asarray(unit(means @ self.whitening) @ self.rows.T)
+    def whitened(self, means: Floats) -> Floats:
+        """Unit vectors, whose products with `rows` are the scores."""
+        return unit(means @ self.whitening)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {k: v for k, v in vars(self).items() if k != "styles"} | vars(self.styles)

@@ -16,7 +16,7 @@ RECENT_WINDOWS = 16  # sets of them; one examination pools the same windows in s
 
 
 def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12))
+    return np.asarray(vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-12))
 
 
 def whitening_of(scatter: Floats) -> Floats:
@@ -70,7 +70,7 @@ class Space:
         shares = weights / np.maximum(words, 1e-6)[:, None]
         points = _points(self, windows)
         means = shares @ points
-        spread = shares @ np.square(points).mean(axis=1) - np.square(means).mean(axis=1)
+        spread = (shares @ np.vecdot(points, points) - np.vecdot(means, means)) / means.shape[1]
         return Summaries(means, words, np.maximum(spread, 0), self._familiarity(means))
 
     def each(self, windows: Windows) -> Summaries:

@@ -81,6 +81,15 @@ def test_a_stricter_rate_needs_a_higher_probability(enrolled):
     assert allowed[0].sum() < allowed[1].sum() < allowed[2].sum() <= 5000
 
 
+def test_the_evidence_of_growing_ink_is_that_of_the_finished_ink(engine):
+    page = query(0, 4)
+    for end in (len(page) // 2, len(page) - 20, len(page), len(page)):
+        live = engine.examine(page[:end])
+    fresh = Engine(engine.gallery.folder).examine(page)
+    for name, evidence in fresh.evidence.items():
+        np.testing.assert_allclose(live.evidence[name].posteriors, evidence.posteriors, atol=1e-4)
+
+
 def test_junk_and_single_letters_are_never_identified(enrolled):
     for name, ink in junk(0).items():
         assert enrolled.identify(ink).writer is None, name

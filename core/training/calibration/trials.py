@@ -85,8 +85,7 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
         drifts = [_Blend(random.uniform(*UNCHANGED), others[n].mean) for n in towards]
         asked = [drifts[n](people[n], windows) for n, windows in zip(authors, asked, strict=True)]
     queries = Summaries.join([space.summarise(windows) for windows in asked])
-    scores = head.scores(queries.means)
-    features = circumstances(space, head, queries, scores)
+    scores, features = circumstances(space, head, queries)
     return Trial(scores, features, queries.words, np.where(authors < size, authors, -1))
 
 

@@ -30,8 +30,12 @@ def fitted(writers, previous=None, loaded=None):
     return fit_head(SPACE, np.array(writers, np.uint64), load, previous=previous)
 
 
+def scores(head, windows):
+    return head.rows @ head.whitened(SPACE.summarise(windows).means)[0]
+
+
 def best(head, writer):
-    row = head.scores(SPACE.summarise(writing(writer, 10, seed=1)).means).argmax()
+    row = scores(head, writing(writer, 10, seed=1)).argmax()
     return np.repeat(np.arange(len(head.keys)), head.counts)[row]
 
 
@@ -50,7 +54,7 @@ def test_fine_tuning_lowers_the_loss():
 
 def test_one_writer_is_enough():
     head = head_of(SPACE, [[writing(0)]])
-    own, other = (head.scores(SPACE.summarise(writing(n, seed=1)).means)[0, 0] for n in (0, 1))
+    own, other = (scores(head, writing(n, seed=1))[0] for n in (0, 1))
     assert own > 0.8 > other
 
 

@@ -48,7 +48,7 @@ def _live(material, engine):
 def _on_pages(material, engine):
     def scaling(what, work, small, large, times):
         timed = afresh(engine, work)
-        seconds = side_by_side([None], lambda _: timed(small), lambda _: timed(large))
+        seconds = side_by_side(range(3), lambda _: timed(small), lambda _: timed(large))
         tenfold(what, *seconds, times=times)
 
     small, large = material.page(2), material.page(PAGE_LINES)

@@ -44,7 +44,7 @@ def out(tmp_path):
 def test_a_trained_model_is_calibrated_and_identifies(
     recipe, medium, changes, tmp_path, out, monkeypatch
 ):
-    monkeypatch.setattr(trust, "STEPS", 5)
+    monkeypatch.setattr(trust, "MOST_STEPS", 5)
     monkeypatch.setattr(fit, "MOST_TRIALS", 12)
     corpus = save_folder(items_of(range(5), 2, medium=medium), tmp_path / "corpus")
     changes = {"steps": 2, "batch": 4} | changes | ({} if recipe == "rhs" else {"dimensions": 32})

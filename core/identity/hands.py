@@ -78,14 +78,11 @@ class Hands:
         """
         enrolled, strangers, apart = 0.0, 1.0, 1.0
         if count := len(self._judge.writers):
-            members, windows = (
-                self.cells.members(np.array([first, second])),
-                self.cells.reading.windows,
-            )
+            windows = self.cells.reading.windows
+            members = self.cells.members(np.array([first, second]))
             on_both = {name: windows[name] for name in members if members[name].any(axis=1).all()}
-            both = probabilities(self._judge.fusion(self._judge.weigh(on_both, members))).prod(
-                axis=0
-            )
+            ratios = self._judge.fusion(self._judge.weigh(on_both, members))
+            both = probabilities(ratios).prod(axis=0)
             enrolled, strangers = 2 * count * both[:-1].sum(), 2 * both[-1]
             apart = (1 - both[:-1].sum() + 1e-12) / (1 - 1 / (4 * count))
         if enrolled / apart < np.exp(enough):

@@ -175,9 +175,8 @@ def _fine_tune(
     truth = np.arange(len(labels)), labels
     weights = (1 / counts[labels]).astype(np.float32)
     windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
-    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[
-        : max(SEATS - len(writers), 0)
-    ]
+    free_seats = max(SEATS - len(writers), 0)
+    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[:free_seats]
     background = np.exp(SCALE * (windows @ unit(space.cohort[nearest] @ whitening).T)).sum(axis=1)
 
     def assess(rows: Floats) -> tuple[float, Floats]:

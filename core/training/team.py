@@ -59,5 +59,7 @@ def joined(device_name: str) -> Iterator[Team]:
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
         yield Team(device, distributed.get_rank(), size, local_rank)
+        # A process that exits while gloo's threads still hold its last tensors is aborted.
+        distributed.barrier()
     finally:
         distributed.destroy_process_group()

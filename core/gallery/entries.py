@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from core.sample import Medium
 
 
+def key_of(content: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
+
+
 @dataclass(frozen=True)
 class Provenance:
     """Where a sample came from. Empty means not known."""
@@ -41,8 +45,7 @@ class WriterEntry:
 
     def writing_key(self, medium: Medium) -> int:
         """64 bits that stand for all their writing in `medium`, and change when it does."""
-        digests = " ".join(entry.digest for entry in self.samples_in(medium))
-        return int.from_bytes(hashlib.blake2b(digests.encode(), digest_size=8).digest())
+        return key_of(" ".join(entry.digest for entry in self.samples_in(medium)).encode())
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ their nearest older neighbours alone, so that enrolling costs the same in a gall
 A writer with several styles has a row for each.
 """
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.gallery.entries import key_of
 from core.identity.space import Floats, Space, Summaries, unit, whitening_of
 from core.progress import Listener, Progress, ignore
 from core.windows import Windows
@@ -29,10 +29,6 @@ STEPS, RATE, MOMENTUM, SCALE = 20, 0.5, 0.8, 20.0
 STAGE = "Fine-tuning the head"
 
 Keys = NDArray[np.uint64]
-
-
-def key_of(content: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
 
 @dataclass(frozen=True, eq=False)

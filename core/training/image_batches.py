@@ -20,7 +20,7 @@ from core.training.workers import in_order
 
 WIDTHS = (96, 128, 128, 160)  # pixels
 SCANNED_SHARE = 0.5
-GUISES = 4  # as it is, and mirrored either way or both; each counts as another writer
+VIRTUAL_WRITERS = 4  # as it is, and mirrored either way or both
 SPARE_ROWS = 12  # kept around a scanned line, for patches that are moved or made smaller
 
 
@@ -31,7 +31,7 @@ class ImageBatches:
         self._recipe = recipe
         writers, labels = np.unique([item.writer for item in items], return_inverse=True)
         self._writers = len(writers)
-        self.classes = self._writers * GUISES
+        self.classes = self._writers * VIRTUAL_WRITERS
         found = list(in_order(lambda n: _lines_of(items[n].load()), range(len(items)), workers))
         self._lines = [line for lines in found for line in lines]
         self._labels = np.repeat(labels, [len(lines) for lines in found])
@@ -47,11 +47,11 @@ class ImageBatches:
         width = int(random.choice(WIDTHS))
         picks = random.choice(len(self._lines), self._recipe.batch, p=self._chances)
         patches = np.stack([self._patch(self._lines[pick], width, random) for pick in picks])
-        guised = random.random(len(picks)) < self._recipe.guises
-        guises = random.integers(1, GUISES, len(picks)) * guised
-        for axis, mirrored in ((1, guises % 2 == 1), (2, guises > 1)):
+        virtual = random.random(len(picks)) < self._recipe.guises
+        variants = random.integers(1, VIRTUAL_WRITERS, len(picks)) * virtual
+        for axis, mirrored in ((1, variants % 2 == 1), (2, variants > 1)):
             patches[mirrored] = np.flip(patches[mirrored], axis)
-        return patches[:, None], self._labels[picks] + self._writers * guises
+        return patches[:, None], self._labels[picks] + self._writers * variants
 
     def _patch(
         self, line: Trail | Picture, width: int, random: np.random.Generator

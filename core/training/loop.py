@@ -11,14 +11,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import nn
 
 from core.formats.saving import save_private
 from core.training.losses import MarginSoftmax, Softmax
 from core.training.optimisers import AdamOrSgd, MuonAndAdam, rate_at
+from core.training.process_group import ProcessGroup
 from core.training.recipes import Recipe
-from core.training.team import Team
 from core.training.workers import in_order
 
 MARGIN_RAMP_STEPS = 1500
@@ -46,6 +46,31 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
+def _laid_out(encoder: nn.Module, device: torch.device) -> nn.Module:
+    """`encoder` on `device`, channels-last where that is safe, since it is faster.
+
+    On Apple's GPU, torch 2.13 gets batch norm's gradients wrong in that layout.
+    """
+    if device.type != "mps":
+        return encoder.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    for layer in encoder.modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous())
+    return encoder.to(device)
+
+
+class _Objective(nn.Module):
+    """Encoder and classifier as the one module that DistributedDataParallel needs."""
+
+    def __init__(self, encoder: nn.Module, classifier: MarginSoftmax | Softmax) -> None:
+        super().__init__()
+        self.encoder, self.classifier = encoder, classifier
+
+    def forward(self, windows: torch.Tensor, labels: torch.Tensor, margin: float) -> torch.Tensor:
+        """The loss and the accuracy."""
+        return torch.stack(self.classifier(self.encoder(windows), labels, margin))
+
+
 class Training:
     """An encoder being trained. `average` is the result.
 
@@ -58,12 +83,11 @@ class Training:
         batches: Batches,
         recipe: Recipe,
         device: torch.device,
-        team: Team | None = None,
+        group: ProcessGroup | None = None,
     ) -> None:
         self.recipe, self.step = recipe, 0
-        self._batches, self._device, self._team = batches, device, team or Team(device)
-        encoder = encoder.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._encoder = self.average = encoder
+        self._batches, self._device, self._group = batches, device, group or ProcessGroup(device)
+        self._encoder = self.average = encoder = _laid_out(encoder, device)
         self._modules = nn.ModuleDict({"encoder": encoder})
         self.classifier: MarginSoftmax | Softmax
         self._optimiser: MuonAndAdam | AdamOrSgd
@@ -77,33 +101,31 @@ class Training:
             self._optimiser = AdamOrSgd(encoder, recipe)
 
     def run(self) -> Iterator[StepReport]:
-        """Take the remaining steps, yielding after each. A team shares out every batch."""
-        recipe, device, team = self.recipe, self._device, self._team
+        """Take the remaining steps, yielding after each. A group shares out every batch."""
+        recipe, device, group = self.recipe, self._device, self._group
         mixed = recipe.precision == "mixed" and has_bfloat16(device)
         averaged = [t for t in self.average.state_dict().values() if t.is_floating_point()]
         current = [t for t in self._encoder.state_dict().values() if t.is_floating_point()]
-        for seed, *batch in in_order(self._share, range(self.step, recipe.steps), team.workers):
+        objective = group.parallel(_Objective(self._encoder, self.classifier))
+        for seed, *batch in in_order(self._share, range(self.step, recipe.steps), group.workers):
             torch.manual_seed(seed)
             windows, labels = (tensor.to(device) for tensor in batch)
             margin = recipe.margin * min(self.step / MARGIN_RAMP_STEPS, 1)
             with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
-                loss, accuracy = self.classifier(self._encoder(windows), labels, margin)
-            figures = torch.stack([loss, accuracy]) * (len(labels) / recipe.batch)
+                figures = objective(windows, labels, margin) * (len(labels) / recipe.batch)
             self._modules.zero_grad()
-            figures[0].backward()
-            gradients = [p.grad for p in self._modules.parameters() if p.grad is not None]
-            team.add_up([figures.detach(), *gradients])
+            (figures[0] * group.size).backward()  # the shares' gradients are averaged, not added
             self._optimiser.step(rate_at(self.step, recipe))
             self.step += 1
             if self.average is not self._encoder:
                 torch._foreach_lerp_(averaged, current, 1 / min(1 + self.step / 10, AVERAGED_STEPS))
-            yield StepReport(self.step, *figures.tolist())
+            yield StepReport(self.step, *group.total(figures))
 
     def _share(self, step: int) -> tuple[int, torch.Tensor, torch.Tensor]:
         """A seed for dropout, and this process's windows and classes."""
-        random, team = np.random.default_rng([self.recipe.seed, step]), self._team
-        seed = int(random.integers(2**31)) + team.rank
-        windows, labels = (array[team.rank :: team.size] for array in self._batches.draw(random))
+        random, group = np.random.default_rng([self.recipe.seed, step]), self._group
+        seed = int(random.integers(2**31)) + group.rank
+        windows, labels = (array[group.rank :: group.size] for array in self._batches.draw(random))
         return seed, torch.from_numpy(windows).contiguous(), torch.from_numpy(labels).contiguous()
 
     def save(self, path: Path, **notes: Any) -> None:
@@ -117,7 +139,7 @@ class Training:
 
     def restore(self, path: Path) -> None:
         self.step = notes_of(path)["step"]
-        tensors = load_file(path)
+        tensors = load(path.read_bytes())  # Windows cannot replace a file that is memory-mapped
         saved = [part.state_dict() for part in self._optimiser.parts]
         for name in [name for name in tensors if name.startswith("optimiser/")]:
             _, number, index, key = name.split("/")

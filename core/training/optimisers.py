@@ -17,8 +17,9 @@ def rate_at(step: int, recipe: Recipe) -> float:
 
 
 def _as_matrix(weights: Tensor) -> Tensor:
-    """A view with one row for each output, for kernels stored channels-last."""
-    return (weights.permute(0, 2, 3, 1) if weights.ndim == 4 else weights).view(len(weights), -1)
+    """A view with one row for each output, whether or not a kernel is stored channels-last."""
+    stored = weights if weights.is_contiguous() else weights.permute(0, 2, 3, 1)
+    return stored.view(len(weights), -1)
 
 
 class MuonAndAdam:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from core.ink.ink import Ink
 from core.ink.normalise import STEPS_PER_HEIGHT, letter_height
 
-GUISES = 16
+VIRTUAL_WRITERS = 16  # made of each real one, who is the first
 # Spread of size, aspect, slant, tilt and spacing. People drift this far between pages and days.
 SPREAD = np.array([0.17, 0.15, 0.12, 0.12, 0.24], np.float32)
 WANDER = 1 / 3  # of that spread, from letter to letter
@@ -67,13 +67,15 @@ def _wandering(
     return random.standard_normal((*shape, knots), np.float32) @ nearness.clip(0).astype(np.float32)
 
 
-def as_other_writers(rhs: NDArray[np.float32], guises: NDArray[np.int64]) -> NDArray[np.float32]:
-    """Each RHS in its guise, whose bits mirror either axis, swap the axes and reverse the order.
+def as_virtual_writers(
+    rhs: NDArray[np.float32], variants: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """Multiplies the writers, as speed perturbation multiplies speakers.
 
-    A writer in a guise counts as another writer. That multiplies the writers, and shows the
-    encoder movements that Latin script lacks.
+    The bits of each RHS's variant mirror either axis, swap the axes and reverse the order. That
+    also shows the encoder movements that the training scripts lack.
     """
-    bits = (guises[:, None] >> np.arange(4)) % 2 == 1
+    bits = (variants[:, None] >> np.arange(4)) % 2 == 1
     changed = rhs.copy()
     changed[bits[:, 0], :, 0] *= -1
     changed[bits[:, 1], :, 1] *= -1

@@ -11,8 +11,8 @@ from core.ink.normalise import STEPS_PER_HEIGHT, normalise
 from core.models.pen_runner import PenRunner
 from core.training.corpus import Item
 from core.training.pen_augmentation import (
-    GUISES,
-    as_other_writers,
+    VIRTUAL_WRITERS,
+    as_virtual_writers,
     on_another_day,
     on_another_device,
 )
@@ -34,7 +34,7 @@ class PenBatches:
         names = [writer for writer, ink in loaded if isinstance(ink, Ink)]
         writers, self._labels = np.unique(names, return_inverse=True)
         self._writers = len(writers)
-        self.classes = self._writers * GUISES
+        self.classes = self._writers * VIRTUAL_WRITERS
         self._moves = cache(self._recorded)
         if workers:
             made = list(in_order(self._all_recorded, range(len(self._inks)), workers))
@@ -58,8 +58,10 @@ class PenBatches:
             rhs[row] = piece if len(piece) == length else np.resize(piece, (length, 3))
         if self._recipe.augment:
             rhs = on_another_day(rhs, random)
-        guises = random.integers(1, GUISES, size) * (random.random(size) < self._recipe.guises)
-        return as_other_writers(rhs, guises), self._labels[picks] + self._writers * guises
+        variants = random.integers(1, VIRTUAL_WRITERS, size) * (
+            random.random(size) < self._recipe.guises
+        )
+        return as_virtual_writers(rhs, variants), self._labels[picks] + self._writers * variants
 
     def _all_recorded(self, index: int) -> list[NDArray[np.float16]]:
         return [self._recorded(index, recording) for recording in range(self._recordings)]

@@ -18,7 +18,7 @@ class Recipe:
     cooldown: float = 0.6  # the last share of the steps, over which the rate falls to zero
     margin: float = 0.05
     augment: bool = True
-    guises: float = 0.0  # share of windows shown in a guise, as another writer's
+    guises: float = 0.0  # share of windows shown as a virtual writer's
     aside: float = 0.15  # share of each corpus's writers kept for calibration
     aside_sources: tuple[str, ...] = ("aga", "hpp", "kai", "nic", "phi")  # UNIPEN devices
     seed: int = 0

@@ -24,8 +24,8 @@ from core.training.corpus import by_writer
 from core.training.loop import StepReport, Training, notes_of
 from core.training.networks import batches_of, network_settings, new_network
 from core.training.plan import Plan
+from core.training.process_group import ProcessGroup, process_group
 from core.training.settings import settings_of
-from core.training.team import Team, joined
 from core.training.validation import Validation
 
 CHECKPOINTS = 20  # in a run, at least
@@ -69,30 +69,30 @@ def train(
     listener: Listener = ignore,
     report: Callable[[Milestone], object] = lambda milestone: None,
 ) -> Model | None:
-    """The model, or None in all but the first process of a team.
+    """The model, or None in all but the first process of a group.
 
     If `listener` cancels the work, it is kept in a checkpoint beside `out`.
     """
     recipe, checkpoint, writers = plan.recipe, checkpoint_of(out), len(by_writer(plan.trained))
     seconds = _seconds_so_far(plan, checkpoint) if resume else 0.0
-    with joined(device) as team:
-        if recipe.batch < 2 * team.size:
-            raise ModelError(f"{team.size} processes need a batch of {2 * team.size} or more.")
+    with process_group(device) as group:
+        if recipe.batch < 2 * group.size:
+            raise ModelError(f"{group.size} processes need a batch of {2 * group.size} or more.")
         network = new_network(recipe, writers, plan.parent)
         listener(Progress("Preparing the writing", 0, 1))
-        batches = batches_of(plan.trained, recipe, team.workers)
-        training = Training(network, batches, recipe, team.device, team)
+        batches = batches_of(plan.trained, recipe, group.workers)
+        training = Training(network, batches, recipe, group.device, group)
         if resume:
             training.restore(checkpoint)
-        seconds = _fit(training, plan, team, checkpoint, seconds, listener, report)
-    if team.rank:
+        seconds = _fit(training, plan, group, checkpoint, seconds, listener, report)
+    if group.rank:
         return None
     about = about_of(
         replace(recipe, steps=training.step),
         plan.trained,
         plan.aside,
         seconds=seconds,
-        device=Compute(device).describe() + f" × {team.size}" * (team.size > 1),
+        device=Compute(device).describe() + f" × {group.size}" * (group.size > 1),
         held_out=plan.held_out,
         parent=plan.parent,
         digests=plan.digests,
@@ -115,7 +115,7 @@ def train(
 def _fit(
     training: Training,
     plan: Plan,
-    team: Team,
+    group: ProcessGroup,
     checkpoint: Path,
     seconds: float,
     listener: Listener,
@@ -123,7 +123,7 @@ def _fit(
 ) -> float:
     """Take the remaining steps. Returns the seconds that all of them have taken."""
     steps, identity = plan.recipe.steps, _identity(plan)
-    validation = None if team.rank else Validation(plan)
+    validation = None if group.rank else Validation(plan)
     recent: list[StepReport] = []
     saved_at = time.monotonic()
     for step in training.run():
@@ -135,11 +135,11 @@ def _fit(
             listener(Progress("Training", step.step, steps, fmean(r.loss for r in recent[-50:])))
         except CancelledError:
             stop = True
-        stop, elapsed = team.anyone(stop), time.monotonic() - saved_at
+        stop, elapsed = group.anyone(stop), time.monotonic() - saved_at
         due = step.step % max(steps // CHECKPOINTS, 50) == 0 or elapsed > CHECKPOINT_SECONDS
-        if team.anyone(due) or stop or step.step == steps:
+        if group.anyone(due) or stop or step.step == steps:
             seconds += elapsed
-            if not team.local_rank:  # so that machines need no shared disk to resume
+            if not group.local_rank:  # so that machines need no shared disk to resume
                 training.save(checkpoint, seconds=seconds, **identity)
             if stop:
                 raise CancelledError(f"Stopped at step {step.step:,} of {steps:,}.")

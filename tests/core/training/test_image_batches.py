@@ -18,9 +18,9 @@ def test_half_of_the_patches_are_scanned_however_few_the_scans(augment):
     assert patches.dtype == np.float32
     assert 0 <= patches.min() < patches.max() <= 1
     assert (patches.max(axis=(1, 2, 3)) > 0.3).all()
-    guises, writers = np.divmod(labels, 4)
+    variants, writers = np.divmod(labels, 4)
     assert (writers == 0).mean() == pytest.approx(0.5, abs=0.15)
-    assert set(writers) == set(guises) == set(range(4))
+    assert set(writers) == set(variants) == set(range(4))
     assert batches.classes == 16
 
 

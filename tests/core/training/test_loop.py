@@ -1,3 +1,4 @@
+import os
 import sys
 from dataclasses import replace
 from itertools import islice
@@ -11,8 +12,8 @@ from core.training import loop
 from core.training.networks import batches_of, network_settings, new_network
 from core.training.optimisers import AdamOrSgd, rate_at
 from core.training.plan import recipe_for
+from core.training.process_group import ProcessGroup
 from core.training.recipes import RECIPES
-from core.training.team import Team
 from tests.corpora import TINY, items_of
 
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -81,8 +82,50 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(name, tmp_path):
 def test_workers_change_no_result(name, monkeypatch):
     alone = training_of(TINY[name])
     expected = list(alone.run())
-    monkeypatch.setattr(Team, "workers", 1)
+    monkeypatch.setattr(ProcessGroup, "workers", 1)
     assert list(training_of(TINY[name], workers=1).run()) == expected
+
+
+def first_gradients(group):
+    recipe = replace(TINY["pen"], batch=9, precision="full")
+    network, batches = new_network(recipe, 2), batches_of(items_of([0, 1], 1), recipe)
+    next(loop.Training(network, batches, recipe, group.device, group).run())
+    return {name: weights.grad for name, weights in network.named_parameters()}
+
+
+def save_first_gradients(rank, folder):
+    store = torch.distributed.FileStore(str(folder / "store"), 2)
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"
+    torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=2)
+    torch.save(first_gradients(ProcessGroup(torch.device("cpu"), rank, 2)), folder / f"{rank}.pt")
+    torch.distributed.barrier()
+    torch.distributed.destroy_process_group()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="names the loopback interface as Unix does")
+def test_two_processes_average_the_gradients_of_a_network_with_batch_norm(tmp_path, monkeypatch):
+    torch.multiprocessing.spawn(save_first_gradients, (tmp_path,), nprocs=2)
+    monkeypatch.setattr(ProcessGroup, "parallel", lambda self, module: module)
+    monkeypatch.setattr(ProcessGroup, "total", lambda self, values: values.tolist())
+    first, second = (first_gradients(ProcessGroup(torch.device("cpu"), r, 2)) for r in (0, 1))
+    expected = {name: (first[name] + second[name]) / 2 for name in first}
+    assert not torch.allclose(first["front.0.1.weight"], second["front.0.1.weight"])
+    for rank in (0, 1):
+        found = torch.load(tmp_path / f"{rank}.pt")
+        torch.testing.assert_close(found, expected, rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["pen", "image"])
+def test_batch_norm_never_meets_channels_last_on_apples_gpu(name, monkeypatch):
+    laid_out, layouts = loop._laid_out, []
+    monkeypatch.setattr(torch.nn.Module, "to", lambda self, device: self)  # it stays on the CPU
+    monkeypatch.setattr(loop, "_laid_out", lambda net, _: laid_out(net, torch.device("mps")))
+    training = training_of(TINY[name])
+    for layer in training._encoder.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.register_forward_hook(lambda _, x, __: layouts.append(x[0].is_contiguous()))
+    assert np.isfinite(next(training.run()).loss)
+    assert layouts and all(layouts)
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from core.ink.normalise import normalise
-from core.training.pen_augmentation import GUISES, as_other_writers, on_another_day
+from core.training.pen_augmentation import VIRTUAL_WRITERS, as_virtual_writers, on_another_day
 from tests.corpora import ink_of
 
 RHS = normalise(ink_of(0, 0)).moves[None, :64]
 
 
-def test_every_guise_is_different_and_the_first_is_the_writing_itself():
-    guised = as_other_writers(RHS.repeat(GUISES, axis=0), np.arange(GUISES))
-    assert np.array_equal(guised[0], RHS[0])
-    assert len(np.unique(guised, axis=0)) == GUISES
-    paths = np.linalg.norm(guised[..., :2], axis=-1).sum(axis=1)
+def test_every_virtual_writer_is_different_and_the_first_is_the_writing_itself():
+    variants = as_virtual_writers(RHS.repeat(VIRTUAL_WRITERS, axis=0), np.arange(VIRTUAL_WRITERS))
+    assert np.array_equal(variants[0], RHS[0])
+    assert len(np.unique(variants, axis=0)) == VIRTUAL_WRITERS
+    paths = np.linalg.norm(variants[..., :2], axis=-1).sum(axis=1)
     assert paths == pytest.approx(paths[0])
 
 

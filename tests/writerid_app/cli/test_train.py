@@ -151,7 +151,7 @@ def test_two_processes_train_the_same_model_as_one(corpus, plain, out):
     )
     assert done.returncode == 0, done.stderr.decode()
     assert done.stdout.count(b"Saved") == 1
-    team = read_model(out)
-    assert team.about["device"] == "CPU × 2"
+    shared = read_model(out)
+    assert shared.about["device"] == "CPU × 2"
     for name, weights in read_model(plain).weights.items():
-        np.testing.assert_allclose(team.weights[name], weights, atol=1e-4)
+        np.testing.assert_allclose(shared.weights[name], weights, atol=1e-4)

@@ -1,12 +1,12 @@
-"""The processes that `torchrun` starts to train one model. Without it, a team of one."""
+"""The processes that `torchrun` starts to train one model. Without it, a group of one."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor, distributed
+from torch import Tensor, distributed, nn
 
 from core.errors import ModelError
 from core.models.devices import choose_device
@@ -14,7 +14,7 @@ from core.training.workers import workers_for
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     device: torch.device
     rank: int = 0
     size: int = 1
@@ -24,24 +24,23 @@ class Team:
     def workers(self) -> int:
         return workers_for(self.device, int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
 
-    def add_up(self, tensors: Sequence[Tensor]) -> None:
-        """Replace each tensor with its sum over the team."""
+    def parallel(self, module: nn.Module) -> nn.Module:
+        """`module`, averaging its gradients over the group. Batch norm follows process 0."""
+        return nn.parallel.DistributedDataParallel(module) if self.size > 1 else module
+
+    def total(self, values: Tensor) -> list[float]:
+        """Each value's sum over the group."""
+        values = values.detach().to(self.device, copy=True)
         if self.size > 1:
-            flat = torch.cat([tensor.flatten() for tensor in tensors])
-            distributed.all_reduce(flat)
-            for tensor, total in zip(
-                tensors, flat.split([t.numel() for t in tensors]), strict=True
-            ):
-                tensor.copy_(total.view(tensor.shape))
+            distributed.all_reduce(values)
+        return values.tolist()
 
     def anyone(self, wish: bool) -> bool:
-        votes = torch.tensor([float(wish)], device=self.device)
-        self.add_up([votes])
-        return bool(votes)
+        return self.total(torch.tensor([float(wish)]))[0] > 0
 
 
 @contextmanager
-def joined(device_name: str) -> Iterator[Team]:
+def process_group(device_name: str) -> Iterator[ProcessGroup]:
     device, size = choose_device(device_name), int(os.environ.get("WORLD_SIZE", "1"))
     local_rank = int(os.environ.get("LOCAL_RANK", "0"))
     if device.type == "cuda" and size > 1:
@@ -52,13 +51,14 @@ def joined(device_name: str) -> Iterator[Team]:
         cause = str(error).partition("\n")[0]
         raise ModelError(f"Cannot train on {device}: {cause}") from error
     if size == 1:
-        yield Team(device)
+        yield ProcessGroup(device)
         return
     if device.type == "cuda":
         torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    nccl = device.type == "cuda" and distributed.is_nccl_available()  # Windows has none
+    distributed.init_process_group("nccl" if nccl else "gloo")
     try:
-        yield Team(device, distributed.get_rank(), size, local_rank)
+        yield ProcessGroup(device, distributed.get_rank(), size, local_rank)
         # A process that exits while gloo's threads still hold its last tensors is aborted.
         distributed.barrier()
     finally:

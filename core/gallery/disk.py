@@ -4,15 +4,19 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from core.errors import GalleryError
 
 FORMAT_VERSION = 1
 LOCK_PATIENCE_S = 120.0
+# A reader holds a file for milliseconds and a virus scanner for longer. Only Windows minds.
+BUSY_PATIENCE_S = 2.0 if os.name == "nt" else 0.0
+
+Result = TypeVar("Result")
 
 
 class DamagedError(GalleryError):
@@ -71,6 +75,20 @@ def refuse_newer(version: int, path: object) -> None:
         )
 
 
+def patiently(step: Callable[[], Result]) -> Result:
+    """Repeats `step` while another process is in its way.
+
+    Windows denies permission to replace or delete a file that is open, and to open one that is
+    being replaced or deleted.
+    """
+    deadline = time.monotonic() + BUSY_PATIENCE_S
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return step()
+        time.sleep(0.005)
+    return step()
+
+
 def make_folder(path: Path) -> None:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -88,13 +106,7 @@ def write_whole(path: Path, content: bytes, *, draft: Path, durable: bool = True
     """`path` holds its old content or all of the new, whenever the process dies."""
     with private_file(draft, durable=durable) as file:
         file.write(content)
-    for _ in range(40 if os.name == "nt" else 0):
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:  # Windows: a reader has it open, for a moment
-            time.sleep(0.025)
-    draft.replace(path)
+    patiently(lambda: draft.replace(path))
 
 
 def sync_folder(folder: Path) -> None:
@@ -134,4 +146,4 @@ def explained(failure: str) -> Iterator[None]:
 
 def delete_folder(folder: Path) -> None:
     if folder.exists():
-        shutil.rmtree(folder)
+        patiently(lambda: shutil.rmtree(folder))

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from core.gallery.disk import FORMAT_VERSION, DamagedError, new_id, refuse_newer
+from core.gallery.disk import FORMAT_VERSION, DamagedError, new_id, patiently, refuse_newer
 from core.gallery.entries import Provenance, SampleEntry, Snapshot, WriterEntry
 
 _FORMAT = re.compile(rb'"format"\s*:\s*(\d{1,9})')
@@ -91,7 +91,7 @@ def era_of(revision: str) -> str:
 
 def read_index(path: Path, *, known: Index) -> Index:
     """Reuses `known`, or those of its rows that have not changed."""
-    with path.open("rb") as file:
+    with patiently(lambda: path.open("rb")) as file:
         first = file.readline(256)
         head = _HEAD.fullmatch(first)
         if version := _FORMAT.search(first if head else first + file.read()):

@@ -3,11 +3,20 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from core.gallery.change import Change, read_plan, settle
 from core.gallery.container import unpacked
-from core.gallery.disk import DamagedError, Layout, delete_folder, make_folder, new_id, stored_files
+from core.gallery.disk import (
+    DamagedError,
+    Layout,
+    delete_folder,
+    make_folder,
+    new_id,
+    patiently,
+    stored_files,
+)
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.index import Index, Row
 from core.gallery.names import unused_name
@@ -22,7 +31,7 @@ class Survey:
 
 
 def read_record(path: Path) -> Row:
-    with unpacked(path.read_bytes(), source=path) as (about, _):
+    with unpacked(patiently(path.read_bytes), source=path) as (about, _):
         row = Row.described_by(about)
         if row.record != path.stem:
             raise ValueError("another writer's record")
@@ -73,7 +82,7 @@ def rebuild(layout: Layout, found: Survey) -> Index:
     settle(layout, found.index)
     for path in filter(Path.exists, [*found.unusable, layout.index]):
         make_folder(layout.damaged)
-        path.replace(layout.damaged / f"{new_id()}-{path.name}")
+        patiently(partial(path.replace, layout.damaged / f"{new_id()}-{path.name}"))
         if path != layout.index:
             delete_folder(layout.caches(path.stem))
     change = Change(layout, Index().followed_by(found.index.rows, removal=True))

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.errors import SampleError
 from core.gallery.container import Arrays, pack, unpacked
-from core.gallery.disk import DamagedError
+from core.gallery.disk import DamagedError, patiently
 from core.gallery.entries import SampleEntry
 from core.gallery.index import describe_sample, sample_entry
 from core.ink.ink import Ink
@@ -52,7 +52,7 @@ def decode(content: bytes, *, source: object) -> Stored:
 
 
 def read_stored(path: Path) -> Stored:
-    stored = decode(path.read_bytes(), source=path)
+    stored = decode(patiently(path.read_bytes), source=path)
     if stored.entry.id != path.stem:
         raise DamagedError(f"{path} is damaged: it holds another sample.")
     return stored

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from core.gallery.change import Change, settle
-from core.gallery.disk import DamagedError, Layout, explained, locked, make_folder, stored_files
+from core.gallery.disk import (
+    DamagedError,
+    Layout,
+    explained,
+    locked,
+    make_folder,
+    patiently,
+    stored_files,
+)
 from core.gallery.index import Index, read_index
 
 
@@ -21,7 +29,7 @@ class Store:
             index = self.committed()
             if index is None:
                 return self._recover()
-            if self.layout.pending.exists():
+            if patiently(self.layout.pending.exists):
                 with suppress(OSError), locked(self.layout, patience_s=0):
                     index = self._settled()
             return index
@@ -42,7 +50,7 @@ class Store:
                         settle(layout, self.committed() or change.before)
                     raise
                 with explained(f"{layout.folder} was changed, but its old files are not deleted"):
-                    settle(layout, self._known)
+                    patiently(lambda: settle(layout, self._known))
 
     def committed(self) -> Index | None:
         """None if the index has to be rebuilt."""
@@ -59,7 +67,7 @@ class Store:
     def _settled(self) -> Index:
         """Needs the lock."""
         index = self.committed() or self._rebuild()
-        settle(self.layout, index)
+        patiently(lambda: settle(self.layout, index))
         return index
 
     def _recover(self) -> Index:

@@ -18,7 +18,6 @@ ENVIRONMENT = ROOT / ".venv"
 WINDOWS = sys.platform == "win32"
 SCRIPTS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if WINDOWS else "python"))
-TESTED_TORCH = "torch==2.13.0"
 
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
 # What Qt needs of Linux, and the package that provides it under each of those installers.
@@ -59,7 +58,7 @@ def run(*command: str) -> bool:
 def output_of(*command: str) -> str:
     """Empty if the program is missing or fails."""
     try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(command, capture_output=True, errors="replace", check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         return ""
 
@@ -114,14 +113,33 @@ def prepare_linux(*, virtual_screen: bool) -> None:
             say(f"Some writing prompts need a font that could not be installed. {advice}")
 
 
-def torch_index(gpu: str) -> list[str]:
-    """pip's options for Windows, where PyPI's torch has no CUDA. `gpu` is "driver, capability"."""
+def torch_build(gpu: str, *, windows: bool) -> str:
+    """The CUDA build that suits `gpu`, which is "driver, capability"; "" where PyPI's does."""
     found = re.match(r"(\d+)\S*, (\d+\.\d+)", gpu)
     if not found:
-        return []
+        return ""
     driver, capability = map(float, found.groups())
-    build = "cu130" if driver >= 580 and capability >= 7.5 else "cu126"
-    return ["--index-url", f"https://download.pytorch.org/whl/{build}"]
+    if driver >= 580 and capability >= 7.5:  # what CUDA 13 needs
+        return "cu130" if windows else ""  # PyPI's has CUDA 13 on Linux, and none on Windows
+    # CUDA 12.8 brought the kernels of the RTX 50 series; its builds lack those of older cards.
+    return "cu128" if capability >= 10 else "cu126"
+
+
+def install_torch_for_gpu() -> None:
+    """Does nothing where the torch that pip would choose by itself is the right one."""
+    query = ("nvidia-smi", "--query-gpu=driver_version,compute_cap", "--format=csv,noheader")
+    build = torch_build(output_of(*query), windows=WINDOWS)
+    if not build or output_of(PYTHON, "-m", "pip", "show", "torch"):  # the user's choice stays
+        return
+    if not pip_install("--index-url", f"https://download.pytorch.org/whl/{build}", "torch"):
+        say(
+            f"The {build} build of torch could not be installed, so this GPU will not be used. "
+            f"To try again, delete {ENVIRONMENT} and run the same command."
+        )
+
+
+def pip_install(*arguments: str) -> bool:
+    return run(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", *arguments)
 
 
 def create_environment() -> None:
@@ -145,14 +163,8 @@ def install_project(*, extras: str) -> None:
             if not (record / "INSTALLER").exists():
                 shutil.rmtree(record)
     create_environment()
-    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
-    installed = bool(output_of(PYTHON, "-m", "pip", "show", "torch"))  # the user's choice stays
-    if not installed:
-        query = ("nvidia-smi", "--query-gpu=driver_version,compute_cap", "--format=csv,noheader")
-        index = torch_index(output_of(*query)) if WINDOWS else []
-        # A very new Python may have no build of the tested release.
-        installed = run(*pip, *index, TESTED_TORCH) or run(*pip, *index, "torch")
-    if not (installed and run(*pip, "--editable", f"{ROOT}{extras}")):
+    install_torch_for_gpu()
+    if not pip_install("--editable", f"{ROOT}{extras}"):
         sys.exit("Set-up did not finish; the reason is above. Run the same command to go on.")
 
 

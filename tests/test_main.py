@@ -27,8 +27,8 @@ def set_up(*, testing=False):
 
 def test_each_step_runs_once(commands):
     set_up()
-    assert commands[0].endswith(main.TESTED_TORCH)
-    assert commands[1].endswith(f"--editable {main.ROOT}")
+    (install,) = commands
+    assert install.endswith(f"--editable {main.ROOT}")
     set_up(testing=True)
     assert commands[-1].endswith("[dev]")
     commands.clear()
@@ -51,16 +51,34 @@ def test_an_interrupted_set_up_resumes(commands, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("gpu", "build"),
+    ("gpu", "on_windows", "on_linux"),
     [
-        ("581.29, 12.0\n", "cu130"),
-        ("581.29, 6.1\n", "cu126"),
-        ("560.94, 8.6\n560.94, 8.6", "cu126"),
+        ("581.29, 12.0\n", "cu130", ""),
+        ("576.88, 12.0\n", "cu128", "cu128"),  # an RTX 50 card
+        ("581.29, 6.1\n", "cu126", "cu126"),
+        ("560.35.03, 8.6\n560.35.03, 8.6", "cu126", "cu126"),
+        ("", "", ""),
     ],
 )
-def test_windows_gets_a_torch_for_its_gpu(gpu, build):
-    assert main.torch_index(gpu)[-1].endswith(build)
-    assert main.torch_index("") == []
+def test_torch_has_kernels_for_the_gpu_and_suits_its_driver(gpu, on_windows, on_linux):
+    assert main.torch_build(gpu, windows=True) == on_windows
+    assert main.torch_build(gpu, windows=False) == on_linux
+
+
+@pytest.mark.parametrize("chosen", [False, True])
+def test_the_gpus_torch_comes_first_unless_the_user_chose_one(commands, monkeypatch, chosen):
+    answers = {"--format=csv,noheader": "576.88, 12.0", "--version": "yes", "torch": "yes" * chosen}
+    monkeypatch.setattr(main, "output_of", lambda *command: answers[command[-1]])
+    set_up()
+    assert [line.endswith("/cu128 torch") for line in commands[:-1]] == [True] * (not chosen)
+
+
+def test_without_the_gpus_torch_set_up_says_so_and_goes_on(commands, monkeypatch, capsys):
+    monkeypatch.setattr(main, "torch_build", lambda gpu, windows: "cu126")
+    monkeypatch.setattr(main, "run", lambda *command: "--index-url" not in command)
+    set_up()
+    assert "GPU will not be used" in capsys.readouterr().err
+    assert main.marker("app").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system packages")

@@ -1,14 +1,22 @@
 """Event sequences that drivers really send, and that have broken drawing programs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QTabletEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
+from core.gallery.gallery import Gallery
 from core.ink.normalise import normalise
-from tests.writerid_app.pen import LEFT, NONE, PLAIN, RIGHT, Pen, stylus
+from core.ink.plausibility import POSITION_JUMPS
+from core.ink.synthetic import SENTENCES, synthetic_writer
+from tests.writerid_app import driving, enrolling
+from tests.writerid_app.pen import LEFT, NONE, PLAIN, RIGHT, Pen, stylus, write
 from writerid_app.capture import pen as machine
+from writerid_app.enrolment.dialog import EnrolDialog
 
 
 @pytest.fixture
@@ -178,6 +186,29 @@ def test_17_a_burst_loses_nothing_and_is_announced_once(canvas, pen):
     assert strokes(canvas) == [places]
     assert len(announced) == 1
     assert not QCoreApplication.testAttribute(Qt.AA_CompressHighFrequencyEvents)
+
+
+def on_two_tracks():
+    ink = synthetic_writer(0).write(SENTENCES[0])
+    return replace(ink, xy=ink.xy + np.c_[np.arange(len(ink)) % 2] * (80, 0))
+
+
+def test_18_a_position_that_jumps_is_not_blamed_on_the_writer(window):
+    write(window.desk.canvas, on_two_tracks())
+    driving.settle(window)
+    assert (window.session.verdict.writer, window.session.verdict.reason) == (None, POSITION_JUMPS)
+
+
+def test_18_a_position_that_jumps_is_not_enrolled(link, qtbot):
+    qtbot.addWidget(dialog := EnrolDialog(link))
+    dialog.show()
+    enrolling.give_name(dialog, "Writer A")
+    write(dialog.canvas, on_two_tracks())
+    enrolling.check(dialog)
+    assert any(POSITION_JUMPS in label.text() for label in dialog.findChildren(QLabel))
+    assert not dialog.checking.next_button.isEnabled()
+    dialog.done(0)
+    assert not Gallery(link.gallery).snapshot().writers
 
 
 def test_the_barrel_button_neither_draws_nor_breaks_a_stroke(canvas, pen):

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QInputDevice,
     QMouseEvent,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QWidget
 from writerid_app.capture.mapping import origin_of
 from writerid_app.capture.page import Origin, Page, Point, Source
 from writerid_app.capture.pen import PenMachine, Phase
+from writerid_app.capture.system import ask_for_raw_input
 from writerid_app.widgets.painting import View
 
 _Type = QEvent.Type
@@ -37,10 +38,6 @@ class Surface(QWidget):
         self.machine = PenMachine(self.page, self._describe)
         self.view = View()
         self._device = ""
-        # X11 and Windows switch this on while the application is built; it merges points.
-        QCoreApplication.setAttribute(
-            Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, on=False
-        )
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setTabletTracking(True)
         self.setMouseTracking(True)
@@ -64,7 +61,9 @@ class Surface(QWidget):
                 self._touch(event, _PHASES[kind])
             self.after_input(event.point(0).position())
             return True
-        if kind == _Type.TouchCancel:
+        if kind in (_Type.Show, _Type.WindowActivate):  # macOS may not be launched at the first
+            ask_for_raw_input(self.window())
+        elif kind == _Type.TouchCancel:
             self.machine.abandon()
         elif kind in _INTERRUPTIONS:
             self.machine.lift()

@@ -1,34 +1,41 @@
 """What the pen really sends, and the cure for a stretched mapping."""
 
 import sys
+import time
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from core.ink.ink import Ink
+from core.ink.plausibility import position_jumps
 from writerid_app.capture.canvas import Canvas
 from writerid_app.capture.coin import coin_stretch
+from writerid_app.capture.delivery import lost_share, sampling_rate
 from writerid_app.capture.mapping import note_pen_checked, screen_layout, set_stretch, stretch_of
 from writerid_app.widgets.parts import Card, column, row
 from writerid_app.widgets.pen_buttons import pen_button
 from writerid_app.widgets.text import plain_label
 
 SLOW_HZ = 60
-FACTS = ("Device", "Rate", "Pressure", "Hover", "Tilt", "Screens", "Correction")
+MOST_LOST = 0.02  # 98% of lines from a whiteboard or a touch screen stay below this
+# Systems merge points only while a window is busy, so this one stalls as if drawing a verdict.
+STALL_MS, STALL_EVERY_MS = 60, 250
+FACTS = ("Device", "Rate", "Points lost", "Pressure", "Hover", "Tilt", "Screens", "Correction")
 COIN = "Hold a coin on the tablet and trace around its edge in one stroke, inside the box."
 MOUSE_CURE = {
     "win32": "switch on “Use Windows Ink” in the tablet's settings, under Mapping",
     "darwin": "install the tablet's driver and allow it under Privacy & Security, in "
     "Accessibility and Input Monitoring",
 }.get(sys.platform, "install the Wacom or libinput driver and plug the tablet in again")
-
-
-def sampling_rate(ink: Ink) -> float | None:
-    """Points a second within strokes. Stamps come in batches, so only their sum is trusted."""
-    assert ink.time_ms is not None
-    gaps = np.diff(ink.time_ms)[(ink.down & ~ink.start)[1:]]
-    gaps = gaps[gaps < 100]  # some systems send nothing while the pen rests
-    return float(1000 * len(gaps) / gaps.sum()) if gaps.sum() >= 200 else None
+JUMPING = (
+    "The pen's position jumps back and forth, so this writing cannot be used. Map the tablet to "
+    "one screen in its settings, or move WriterID to the main screen."
+)
+LOSING = (
+    "Points are lost on their way here, so fewer writers will be named. Close other programs, "
+    "update the tablet's driver, and try a cable instead of a wireless link or a remote desktop."
+)
 
 
 class PenCheckDialog(QDialog):
@@ -68,7 +75,13 @@ class PenCheckDialog(QDialog):
         self.resize(960, 560)
         self.canvas.changed.connect(self._describe)
         self.canvas.stroke_finished.connect(self._measure)
+        self._stalling = QTimer(self, singleShot=True, interval=STALL_EVERY_MS)
+        self._stalling.timeout.connect(self._stall)
         self._describe()
+
+    def _stall(self) -> None:
+        if self.canvas.writing:
+            time.sleep(STALL_MS / 1000)
 
     def _describe(self) -> None:
         page = self.canvas.page
@@ -78,14 +91,22 @@ class PenCheckDialog(QDialog):
         facts["Correction"] = "None" if stretch == 1 else f"Width divided by {stretch:.2f}"
         advice = ""
         if len(ink):
-            rate = sampling_rate(ink)
+            if not self._stalling.isActive():
+                self._stalling.start()
+            rate, lost = sampling_rate(ink), lost_share(ink)
             facts |= self._channels(ink) | {"Device": page.origin.device}
             facts["Rate"] = f"{rate:.0f} points a second" if rate else "Keep writing"
-            if source == "mouse":
+            if rate:
+                facts["Points lost"] = f"At least {lost:.0%}" if lost > MOST_LOST else "None seen"
+            if position_jumps(ink):
+                advice, facts["Points lost"] = JUMPING, "–"
+            elif source == "mouse":
                 advice = (
                     "This is arriving as a mouse. If you are holding a pen, "
                     f"{MOUSE_CURE}, then restart WriterID."
                 )
+            elif rate and lost > MOST_LOST:
+                advice = LOSING
             elif rate and rate < SLOW_HZ:
                 advice = (
                     "This is slow for a pen. A remote desktop or a virtual machine drops points."

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRect
@@ -46,10 +48,32 @@ def test_the_pen_is_described(dialog):
     assert facts["Device"] == "pen: Test stylus"
     assert facts["Rate"] == "133 points a second"
     assert (facts["Hover"], facts["Tilt"], facts["Correction"]) == ("Yes", "Yes", "None")
+    assert facts["Points lost"] == "None seen"
     assert " to " in facts["Pressure"]
     assert not dialog.advice.text()
     assert not dialog.correct_button.isEnabled()
     assert pen_checked()
+
+
+def test_points_merged_while_the_window_was_busy_are_reported(dialog):
+    ink = synthetic_writer(0).write("Rain drummed")
+    write(dialog.canvas, ink[(ink.time_ms % 300 > 50) | ink.start])
+    assert dialog.facts["Points lost"].text().startswith("At least")
+    assert "Points are lost" in dialog.advice.text()
+
+
+def test_stamps_in_batches_and_rests_are_not_lost_points(dialog):
+    ink = synthetic_writer(0).write("Rain drummed")
+    time_ms = ink.time_ms // 15.6 * 15.6 + 70 * (np.arange(len(ink)) // 40)
+    write(dialog.canvas, replace(ink, xy=ink.xy.round(), time_ms=time_ms))
+    assert dialog.facts["Points lost"].text() == "None seen"
+    assert not dialog.advice.text()
+
+
+def test_a_position_that_jumps_is_reported(dialog):
+    ink = synthetic_writer(0).write("Rain")
+    write(dialog.canvas, replace(ink, xy=ink.xy + np.c_[np.arange(len(ink)) % 2] * (80, 0)))
+    assert "position jumps" in dialog.advice.text()
 
 
 def test_a_mouse_is_pointed_out(dialog):

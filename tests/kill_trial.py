@@ -2,21 +2,23 @@
 
     python -m tests.kill_trial [KILLS]
 
-Each victim is forked from this process, so the kills land in the changes, not in imports.
+Each victim makes two changes first, so the kills land in the changes, not in imports.
 """
 
-import os
+import multiprocessing
 import random
-import signal
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from core.gallery.gallery import Gallery
 from tests.galleries import holdings, scrawls
+
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
 
 
 def changes(state, seed):
@@ -41,27 +43,31 @@ def changes(state, seed):
             yield verb, (one, target), state
 
 
-def confirmed_before_kill(folder, planned, *, moment):
+def keep_changing(folder, state, seed, confirmations):
+    gallery = Gallery(folder)
+    confirmations.send("begun")
+    for verb, arguments, _ in changes(state, seed):
+        getattr(gallery, verb)(*arguments)
+        confirmations.send(verb)
+
+
+def confirmed_before_kill(folder, state, seed, *, moment):
     """Two changes set the pace; the kill comes `moment` of their duration later."""
-    reader, writer = os.pipe()
-    if (victim := os.fork()) == 0:
-        try:
-            gallery = Gallery(folder)
-            os.write(writer, b">")
-            for verb, arguments, _ in planned:
-                getattr(gallery, verb)(*arguments)
-                os.write(writer, b".")
-        finally:
-            os._exit(1)
-    os.close(writer)
-    with os.fdopen(reader, "rb", buffering=0) as confirmations:
-        confirmations.read(1)
-        started = time.perf_counter()
-        paced = confirmations.read(1) + confirmations.read(1)
-        time.sleep(moment * (time.perf_counter() - started))
-        os.kill(victim, signal.SIGKILL)
-        assert os.WIFSIGNALED(os.waitpid(victim, 0)[1]), "a change failed"
-        return len(paced + confirmations.read())
+    reader, writer = PROCESSES.Pipe(duplex=False)
+    victim = PROCESSES.Process(target=keep_changing, args=(folder, state, seed, writer))
+    victim.start()
+    writer.close()
+    reader.recv()
+    started = time.perf_counter()
+    confirmed = [reader.recv(), reader.recv()]
+    time.sleep(moment * (time.perf_counter() - started))
+    victim.kill()
+    victim.join()
+    assert victim.exitcode < 0, "a change failed"
+    with reader, suppress(EOFError):
+        while True:
+            confirmed.append(reader.recv())
+    return len(confirmed)
 
 
 def trial(folder, kills):
@@ -72,7 +78,7 @@ def trial(folder, kills):
     for seed in range(1, kills + 1):
         before = holdings(folder)
         moment = random.Random(f"kill {seed}").uniform(0, 0.6)
-        confirmed = confirmed_before_kill(folder, changes(before, seed), moment=moment)
+        confirmed = confirmed_before_kill(folder, before, seed, moment=moment)
         planned = changes(before, seed)
         for _ in range(confirmed):
             *_, before = next(planned)

@@ -3,6 +3,8 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -22,7 +24,6 @@ CHANGES = {
     "remove": lambda gallery: gallery.remove("Writer A"),
 }
 each_change = pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork or resource limits")
 
 
 def before_each_write(monkeypatch, hook):
@@ -85,7 +86,7 @@ def test_a_disk_that_fills_at_any_step_leaves_it_whole(gallery, change, tmp_path
     assert all(found == (after if told else before) for told, found in outcomes)
 
 
-@posix_only
+@pytest.mark.skipif(os.name != "posix", reason="needs resource limits")
 def test_a_write_that_the_system_cuts_short_changes_nothing(gallery):
     script = f"""
 import resource
@@ -123,29 +124,30 @@ def test_a_read_only_gallery_can_be_read(gallery, index_lost_too, monkeypatch):
     assert contents(gallery.folder) == before
 
 
-@posix_only
 def test_random_kills_lose_nothing():
     command = [sys.executable, "-m", "tests.kill_trial", "15"]
     assert "15 kills" in subprocess.check_output(command, cwd=ROOT, text=True)
 
 
-@posix_only
 def test_eight_simultaneous_enrolments_are_all_kept(tmp_path):
     script = """
-import multiprocessing, sys
+import sys
 from tests.galleries import Gallery, scrawls
 import core.gallery.samples, filelock
 
-def enrol(number):
-    start.wait()
-    Gallery(sys.argv[1]).add(f"Writer {number}", scrawls(number))
-    Gallery(sys.argv[1]).add("Everyone", scrawls(10 + number))
-
-forks = multiprocessing.get_context("fork")
-start = forks.Barrier(8)
-with forks.Pool(8) as pool:
-    pool.map(enrol, range(8), chunksize=1)"""
+print("ready", flush=True)
+sys.stdin.read()
+folder, number = sys.argv[1], int(sys.argv[2])
+Gallery(folder).add(f"Writer {number}", scrawls(number))
+Gallery(folder).add("Everyone", scrawls(10 + number))"""
     folder = tmp_path / "new"
-    subprocess.run([sys.executable, "-c", script, folder], cwd=ROOT, check=True, timeout=300)
+    start = partial(subprocess.Popen, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with ExitStack() as running:
+        commands = ([sys.executable, "-c", script, folder, str(n)] for n in range(8))
+        enrolments = [running.enter_context(start(command)) for command in commands]
+        assert all(each.stdout.readline() for each in enrolments)
+        for each in enrolments:
+            each.stdin.close()
+    assert [each.returncode for each in enrolments] == [0] * 8
     expected = {f"Writer {n}": [n] for n in range(8)} | {"Everyone": list(range(10, 18))}
     assert (holdings(folder), Gallery(folder).check()) == (expected, [])

@@ -1,5 +1,6 @@
 """Results go to standard output; messages and progress go to standard error."""
 
+import io
 import json
 import sys
 import unicodedata
@@ -12,6 +13,14 @@ import click
 from core.progress import Listener, Progress, ignore
 
 _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
+
+
+def use_utf8() -> None:
+    """Lets any name be printed. Windows would give a pipe or a file its old code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def printable(text: object) -> str:

@@ -9,6 +9,7 @@ from core.errors import WriterIdError
 from core.gallery.entries import WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.link import EngineLink
+from writerid_app.places import attach_stray_drafts
 from writerid_app.widgets.text import searchable
 
 SETTLING_MS = 200  # one change touches the folder several times
@@ -36,11 +37,16 @@ class GalleryWatch(QObject):
     def names(self) -> list[str]:
         return [writer.name for writer in self.writers]
 
+    def holds(self, digest: str) -> bool:
+        """Whether the writing with this digest is enrolled."""
+        return any(entry.digest == digest for writer in self.writers for entry in writer.samples)
+
     def refresh(self) -> None:
         if self._closed:
             return
         folder = self._link.gallery
-        if folder != self._gallery.folder:
+        if not self._seen or folder != self._gallery.folder:
+            attach_stray_drafts(folder)
             self._gallery = Gallery(folder)
         self._watch(folder.absolute())
         problem = ""

@@ -10,7 +10,6 @@ from core.errors import SampleError
 from core.formats import find_samples, read_sample
 from core.formats.hints import AmbiguityError, Hints
 from core.gallery.change import Added
-from core.gallery.entries import SampleEntry
 from core.identity.evidence import Examination
 from core.identity.verdict import Verdict
 from core.progress import Listener, ignore
@@ -69,10 +68,8 @@ def read_file(engine: Engine, path: Path, hints: Hints) -> tuple[Sample, Hints]:
     return read_sample(path, hints), hints
 
 
-def move_sample(engine: Engine, entry: SampleEntry, name: str) -> None:
-    """Give an enrolled sample to another writer. It is added first, so a failure loses nothing."""
-    engine.enrol(name, [(engine.sample(entry.id), entry.provenance)], fit=False)
-    engine.remove_sample(entry.id)
+def move_sample(engine: Engine, sample_id: str, name: str) -> None:
+    engine.gallery.move_sample(sample_id, name)
 
 
 def export_writers(engine: Engine, path: Path, names: Sequence[str] | None) -> list[str]:

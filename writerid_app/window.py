@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWidget
 
+from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
 from core.sample import Sample
@@ -77,6 +78,7 @@ class MainWindow(QMainWindow):
 
         dialog = EnrolDialog(self.link, self, name=name, samples=samples)
         dialog.enrolled.connect(self.session.gallery.refresh)
+        self.session.gallery.changed.connect(dialog.follow_gallery)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
         return dialog
@@ -90,8 +92,13 @@ class MainWindow(QMainWindow):
         return dialog
 
     def keep_draft(self) -> None:
-        """Bring back the ink that was on the canvas, and keep it safe from now on."""
-        self.canvas.keep_draft(data_folder() / "canvas.draft")
+        """Bring back the ink that was on the canvas, and keep it safe from now on.
+
+        Enrolled ink is left to the gallery, so that no copy outlives its writer's removal.
+        """
+        gallery, path = self.session.gallery, data_folder() / "canvas.draft"
+        self.canvas.keep_draft(path, unless=lambda ink: gallery.holds(digest_of(ink)))
+        gallery.changed.connect(self.canvas.drop_needless_draft)
 
     def set_banner(self, text: str) -> None:
         self.banner.setText(text)

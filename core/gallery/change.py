@@ -2,7 +2,8 @@
 
 New files are staged in the pending folder. A plan then names them and the files that they
 retire, they move into place, and replacing the index commits. Whatever the plan names and the
-index does not list is deleted last, by this process or, if it dies, by the next.
+index does not list is deleted last, by this process or, if it dies, by the next. Attachments
+follow their writers at the same moment.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import GalleryError
+from core.gallery.attachments import hand_on
 from core.gallery.disk import (
     DamagedError,
     Layout,
@@ -41,10 +43,11 @@ class Added:
 
 @dataclass(frozen=True)
 class Files:
-    """Stored files, by id."""
+    """Stored files by id, and attachments by their owner's name."""
 
     records: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)
+    names: dict[str, str | None] = field(default_factory=dict)  # retired ones, and their successors
 
     def paths(self, layout: Layout) -> list[Path]:
         return [*map(layout.sample, self.samples), *map(layout.record, self.records)]
@@ -97,6 +100,7 @@ class Change:
 
         if old := self.rows.get(writer.id):
             self._retired.records.append(old.record)
+            self._retired.names[old.writer.name] = writer.name
             row = Row(writer, new_id(), old.place, old.version + 1)
         else:
             last = next(reversed(self.rows.values()), None)
@@ -105,9 +109,10 @@ class Change:
         self._created.records.append(row.record)
         self.rows[writer.id] = row
 
-    def drop(self, writer: WriterEntry) -> None:
+    def drop(self, writer: WriterEntry, *, successor: str | None = None) -> None:
         """Stop listing a writer. Their samples stay unless they are retired too."""
         self._retired.records.append(self.rows.pop(writer.id).record)
+        self._retired.names[writer.name] = successor
 
     def retire(self, samples: Sequence[SampleEntry]) -> None:
         self._retired.samples.extend(entry.id for entry in samples)
@@ -194,4 +199,5 @@ def settle(layout: Layout, index: Index) -> None:
     if samples or records:
         for folder in filter(Path.exists, (layout.samples, layout.writers)):
             sync_folder(folder)
+    hand_on(layout.folder, {k: v for k, v in retired.names.items() if k not in index.by_name})
     delete_folder(layout.pending)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.errors import GalleryError
-from core.gallery.change import Added
+from core.gallery.change import Added, Change
 from core.gallery.disk import Layout, explained, locked, new_id
-from core.gallery.entries import Provenance, Snapshot, WriterEntry
+from core.gallery.entries import Provenance, SampleEntry, Snapshot, WriterEntry
 from core.gallery.index import Index, era_of
 from core.gallery.names import clean_name, normal_form
 from core.gallery.store import Store
@@ -75,14 +75,16 @@ class Gallery:
     def remove_sample(self, sample_id: str) -> None:
         """A writer goes with their last sample."""
         with self.store.change() as change:
-            writer = change.before.by_sample.get(sample_id)
-            if writer is None:
-                raise GalleryError(f"The gallery has no sample {sample_id}.")
-            change.retire([entry for entry in writer.samples if entry.id == sample_id])
-            if kept := tuple(entry for entry in writer.samples if entry.id != sample_id):
-                change.put(replace(writer, samples=kept))
-            else:
-                change.drop(writer)
+            change.retire([_take_sample(change, sample_id)])
+
+    def move_sample(self, sample_id: str, name: str) -> None:
+        """Gives a sample to another enrolled writer. A writer goes with their last sample."""
+        self.writer(name)
+        with self.store.change() as change:
+            taker = _writer(change.before, name)
+            if change.before.by_sample.get(sample_id) is not taker:
+                samples = _combined(change, (*taker.samples, _take_sample(change, sample_id)))
+                change.put(replace(taker, samples=tuple(samples)))
 
     def rename(self, old: str, new: str) -> None:
         new = clean_name(new)
@@ -100,14 +102,10 @@ class Gallery:
             giver, taker = _writer(change.before, source), _writer(change.before, target)
             if giver is taker:
                 raise GalleryError("A writer cannot be merged with themselves.")
-            entries = {entry.digest: entry for entry in taker.samples}
-            for entry in giver.samples:
-                if entry.digest not in entries or not change.is_intact(entries[entry.digest]):
-                    entries[entry.digest] = entry
-            change.retire([s for s in taker.samples + giver.samples if entries[s.digest] is not s])
-            kept = sorted(entries.values(), key=lambda entry: entry.provenance.date)
-            change.put(replace(taker, samples=tuple(kept)))
-            change.drop(giver)
+            samples = _combined(change, taker.samples + giver.samples)
+            samples.sort(key=lambda entry: entry.provenance.date)
+            change.put(replace(taker, samples=tuple(samples)))
+            change.drop(giver, successor=taker.name)
 
     def check(self) -> list[str]:
         """Reads every file, and names each that is damaged, missing or not listed."""
@@ -150,6 +148,28 @@ class Gallery:
                 return
             if sample_id is None or sample_id in index.by_sample:
                 cache.write(layout.caches(sample_id) / cache.file_name(key), content)
+
+
+def _take_sample(change: Change, sample_id: str) -> SampleEntry:
+    """Takes a sample from its writer, who is dropped if it was their last."""
+    writer = change.before.by_sample.get(sample_id)
+    if writer is None:
+        raise GalleryError(f"The gallery has no sample {sample_id}.")
+    if kept := tuple(entry for entry in writer.samples if entry.id != sample_id):
+        change.put(replace(writer, samples=kept))
+    else:
+        change.drop(writer)
+    return next(entry for entry in writer.samples if entry.id == sample_id)
+
+
+def _combined(change: Change, samples: Sequence[SampleEntry]) -> list[SampleEntry]:
+    """Keeps the first sound copy of each piece of writing, and retires the others."""
+    entries: dict[str, SampleEntry] = {}
+    for entry in samples:
+        if entry.digest not in entries or not change.is_intact(entries[entry.digest]):
+            entries[entry.digest] = entry
+    change.retire([entry for entry in samples if entries[entry.digest] is not entry])
+    return list(entries.values())
 
 
 def _writer(index: Index, name: str) -> WriterEntry:

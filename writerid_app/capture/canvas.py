@@ -1,6 +1,6 @@
 """The widget that people write on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -111,9 +111,9 @@ class Canvas(Surface):
         self._highlights = tuple(highlights)
         self.update()
 
-    def keep_draft(self, path: Path) -> None:
+    def keep_draft(self, path: Path, *, unless: Callable[[Ink], bool] = lambda _: False) -> None:
         """Keep the writing in `path` from now on, and carry on from what is there."""
-        self._draft = path
+        self._draft, self._needs_no_draft = path, unless
         ink, notes = load_draft(path) or (None, {})
         if isinstance(ink, Ink):
             if notes:
@@ -121,6 +121,13 @@ class Canvas(Surface):
             else:
                 self.page.open(ink)
             self._announce()
+
+    def drop_needless_draft(self) -> bool:
+        """Deletes the draft if there is nothing that it need keep, and says whether that is so."""
+        assert self._draft
+        if needless := not len(self.page) or self._needs_no_draft(self.ink()):
+            self._draft.unlink(missing_ok=True)
+        return needless
 
     def paint_ink(self, painter: QPainter) -> None:
         """The ink and highlights as on screen, in the widget's coordinates, with no paper."""
@@ -232,8 +239,6 @@ class Canvas(Surface):
         assert self._draft
         if self.writing and self.isVisible():  # the disk must not hold up a moving pen
             self._saving.start(2 * FRAME_MS)
-        elif len(self.page):
+        elif not self.drop_needless_draft():
             notes = self.page.origin._asdict() if self.page.opened is None else {}
             save_draft(self._draft, self.page.ink(), notes)
-        else:
-            self._draft.unlink(missing_ok=True)

@@ -107,7 +107,7 @@ class SamplesDialog(QDialog):
         question = f"Who wrote this sample, if not {isolated(self._writer.name)}?{self._if_last()}"
         if name := NameDialog(self._window, question, action="Move", names=others).ask():
             done = f"Moved the sample to {isolated(name)}."
-            self._window.writers.change(jobs.move_sample, entry, name, done=done)
+            self._window.writers.change(jobs.move_sample, entry.id, name, done=done)
 
     def _delete(self) -> None:
         entry, name = self._writer.samples[self.list.currentRow()], isolated(self._writer.name)

@@ -72,13 +72,26 @@ class EnrolDialog(QDialog):
             whose = isolated(self.naming.name)
             notice = f"This is the unfinished enrolment of {whose}. Their writing was kept."
             self.notices.say(notice, offer=("Discard it", self._start_afresh))
-        if name or (interrupted and interrupted.recall("name")):
+        if name or (interrupted and interrupted.name):
             self._write()
 
     def add_files(self, paths: Sequence[Path]) -> None:
         """Ink files and scans, or folders of them. One that cannot be read is reported."""
         self._write()
         self.writing.files.add(paths)
+
+    def follow_gallery(self) -> None:
+        """Keeps up with a command or another window that renames, merges or removes this writer."""
+        owner = self.draft.attachment.owner()
+        if self._storing or owner == self.draft.name or not self.draft.folder.parent.exists():
+            return
+        if owner:
+            self._ask_name(owner)
+            self._write()
+        else:
+            self._discard()
+            self._begin()
+            self.notices.say("That writer has been removed, and their unfinished enrolment too.")
 
     def reject(self) -> None:
         if self._checking:
@@ -114,7 +127,7 @@ class EnrolDialog(QDialog):
     def _begin(self, draft: Draft | None = None, name: str = "") -> None:
         self.draft = draft or Draft.fresh(self._link.gallery)
         self.writing.take(self.draft)
-        self._ask_name(name or self.draft.recall("name"))
+        self._ask_name(name or self.draft.name)
 
     def _show(self, page: QWidget, title: str) -> None:
         self.pages.setCurrentWidget(page)
@@ -134,9 +147,9 @@ class EnrolDialog(QDialog):
     def _write(self) -> None:
         self._stop_checking()
         name = self.naming.name
-        if self.draft.recall("name") != name:
+        if self.draft.name != name:
             self.notices.dismiss()
-        self.draft.remember("name", name)
+        self.draft.give_to(name)
         samples = self._sample_counts.get(name, 0)
         self.writing.write_as(name, samples=samples)
         self._show(self.writing, f"{'Adding to' if samples else 'Enrolling'} {isolated(name)}")

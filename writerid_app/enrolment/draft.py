@@ -1,4 +1,4 @@
-"""An enrolment in the making. It is kept on disk until it is enrolled or discarded."""
+"""Keeps an unfinished enrolment on disk until it is enrolled, discarded or its writer removed."""
 
 import shutil
 import time
@@ -6,17 +6,18 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from uuid import uuid4
-from zlib import crc32
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from core.errors import WriterIdError
 from core.formats.saving import save_private
+from core.gallery.attachments import ATTACHMENTS, Attachment, attachments_in
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
+from core.gallery.gallery import Gallery
 from core.sample import Sample
 from writerid_app.capture.drafts import load_draft, save_draft
-from writerid_app.places import data_folder
+from writerid_app.places import ENROLMENTS, stray_drafts
 
 
 @dataclass(eq=False)
@@ -38,14 +39,17 @@ class Piece:
 
 
 class Draft:
-    """A folder with a file for each piece. It is locked while a dialog has it."""
+    """An attachment with a file for each piece. It is locked while a dialog has it."""
 
     def __init__(self, folder: Path) -> None:
-        """Raises Timeout if another dialog has the folder."""
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._lock = FileLock(folder / "lock", blocking=False)
+        """Raises OSError if another dialog has the folder, or it cannot be written."""
+        self.attachment, self.folder = Attachment(folder), folder
+        if not folder.exists():
+            self.attachment.give_to("")
+        # Beside the folder, since Windows would not let a removal delete an open file.
+        self._lock = FileLock(folder.with_suffix(".lock"), blocking=False, mode=0o600)
         self._lock.acquire()
-        self.folder = folder
+        self.name = self.attachment.owner()
         self.canvas_path = folder / "canvas.npz"
         self.pieces = [
             Piece(found[0], Provenance(**found[1]), path)
@@ -55,23 +59,33 @@ class Draft:
 
     @classmethod
     def fresh(cls, gallery: Path) -> "Draft":
-        return cls(_drafts_of(gallery) / uuid4().hex)
+        try:
+            Gallery(gallery).snapshot()  # refuses a newer format
+            return cls(gallery / ATTACHMENTS / ENROLMENTS / uuid4().hex)
+        except (OSError, WriterIdError):
+            return cls(stray_drafts(gallery) / uuid4().hex)
 
     @classmethod
     def interrupted(cls, gallery: Path, name: str) -> "Draft | None":
         """One that was left unfinished: `name`'s, or anyone's if no name is given."""
-        for folder in sorted(_drafts_of(gallery).glob("*/")):
+        attached = [each.folder for each in attachments_in(gallery, ENROLMENTS)]
+        for folder in (*attached, *stray_drafts(gallery).glob("*/")):
             try:
                 draft = cls(folder)
-            except Timeout:
+            except OSError:
                 continue
             if not draft.pieces and not draft.canvas_path.exists():
                 draft.discard()
-            elif name in ("", draft.recall("name")):
+            elif name in ("", draft.name):
                 return draft
             else:
                 draft.release()
         return None
+
+    def give_to(self, name: str) -> None:
+        with suppress(OSError):  # a full disk must not stop the enrolment
+            self.attachment.give_to(name)
+        self.name = self.attachment.owner()
 
     def recall(self, note: str) -> str:
         path = self.folder / f"{note}.txt"
@@ -105,13 +119,7 @@ class Draft:
 
     def discard(self) -> None:
         self.release()
+        self.name = ""
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def discard_drafts(gallery: Path) -> None:
-    """For a gallery that is going for good."""
-    shutil.rmtree(_drafts_of(gallery), ignore_errors=True)
-
-
-def _drafts_of(gallery: Path) -> Path:
-    return data_folder() / "enrolments" / f"{crc32(bytes(gallery.resolve())):08x}"
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()

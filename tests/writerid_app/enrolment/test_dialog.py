@@ -88,7 +88,7 @@ def test_two_people_enrol_in_turn_with_the_pen_alone(dialog, link, data_home):
     assert entry.provenance.prompt == prompt and not prompt.isascii()
     assert entry.provenance.device == "pen: Test stylus"
     assert entry.provenance.screen and entry.provenance.session
-    assert not list(data_home.rglob("*.npz"))
+    assert not [*data_home.rglob("*.npz"), *link.gallery.rglob("*.npz")]
 
 
 def test_a_name_must_be_usable_and_stays_text(dialog):
@@ -205,7 +205,7 @@ def test_cancelling_leaves_the_gallery_alone_and_asks_before_discarding(dialog, 
     driving.answering(dialog.writing.cancel_button.click, driving.with_button("Discard"))
     driving.pause(0.3)
     assert dialog.isHidden() and not enrolled(link)
-    assert not list(data_home.rglob("*.npz"))
+    assert not [*data_home.rglob("*.npz"), *link.gallery.rglob("*.npz")]
 
 
 def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_path):
@@ -290,11 +290,11 @@ def test_a_half_finished_enrolment_comes_back_after_a_crash(dialog, open_dialog,
 def test_a_gallery_that_cannot_be_written_costs_no_writing(open_dialog, link):
     dialog = open_dialog(name="A", samples=[(ink, Provenance()) for ink in lines(0)])
     check(dialog)
-    link.gallery.write_text("in the way")
+    (link.gallery / "writerid-pending").write_text("in the way")
     tap(dialog.checking.close_button)
     settle(link)
     assert dialog.checking.summary.text().startswith("Nothing was enrolled")
-    link.gallery.unlink()
+    (link.gallery / "writerid-pending").unlink()
     tap(dialog.checking.close_button)
     settle(link)
     assert enrolled(link) == {"A": 2}

@@ -19,10 +19,8 @@ def demo(options: Options) -> None:
     """
     from writerid_app.app import run
     from writerid_app.demo.show import Show
-    from writerid_app.enrolment.draft import discard_drafts
 
     with TemporaryDirectory(prefix="writerid-") as folder:
         gallery = Path(folder) / "Demonstration"
         status = run(gallery, options, prepare=Show)
-        discard_drafts(gallery)
     sys.exit(status)

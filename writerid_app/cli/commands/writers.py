@@ -11,6 +11,7 @@ from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.cli import output
 from writerid_app.cli.parameters import gallery_option, json_option
+from writerid_app.places import attach_stray_drafts
 from writerid_app.state.holdings import holdings
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -19,6 +20,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @contextmanager
 def opened(folder: Path) -> Iterator[Gallery]:
     """The gallery, with whatever it had to repair told afterwards."""
+    attach_stray_drafts(folder)
     gallery = Gallery(folder)
     try:
         yield gallery

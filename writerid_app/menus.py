@@ -3,61 +3,99 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
 from writerid_app import theme
+from writerid_app.actions.files import FileActions
+from writerid_app.actions.galleries import GalleryActions
+from writerid_app.actions.tools import ToolActions
+from writerid_app.actions.writers import WriterActions
 from writerid_app.dialogs.about import show_about
 from writerid_app.places import default_gallery
+from writerid_app.session import Session
 from writerid_app.settings import recent_galleries, settings
 from writerid_app.tools import TOOLS
-from writerid_app.views.analysis import PANES
+from writerid_app.views.analysis import PANES, AnalysisView
+from writerid_app.views.desk import Desk
+from writerid_app.views.writers import WritersView
 from writerid_app.widgets import choose
 from writerid_app.widgets.plots import Plot
 from writerid_app.widgets.text import as_caption
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 Act = Callable[[], object]
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
+    def __init__(
+        self,
+        bar: QMenuBar,
+        session: Session,
+        desk: Desk,
+        writers_view: WritersView,
+        analysis_view: AnalysisView,
+        files: FileActions,
+        writers: WriterActions,
+        galleries: GalleryActions,
+        tools: ToolActions,
+    ) -> None:
+        super().__init__(bar)
+        self._bar, self._session, self._desk, self._galleries = bar, session, desk, galleries
+        self._writers_view, self._analysis_view = writers_view, analysis_view
         self._conditions: list[tuple[QAction, Act]] = []
         for title, fill in (
-            ("&File", self._file),
+            ("&File", partial(self._file, files)),
             ("&Edit", self._edit),
-            ("&Gallery", self._gallery),
+            ("&Gallery", partial(self._gallery, writers)),
             ("&View", self._view),
             ("&Decide", self._decide),
-            ("&Tools", self._tools),
+            ("&Tools", partial(self._tools, tools)),
             ("&Help", self._help),
         ):
-            fill(menu := QMenu(title, window))
-            window.menuBar().addMenu(menu)
+            fill(menu := QMenu(title, bar))
+            bar.addMenu(menu)
         for signal in (
             self._session.arranged,
             self._session.gallery.changed,
-            window.desk.swapped,
-            window.canvas.stroke_finished,
-            window.writers_view.list.itemSelectionChanged,
+            desk.swapped,
+            desk.canvas.stroke_finished,
+            writers_view.list.itemSelectionChanged,
         ):
             signal.connect(self._enable)
         self._enable()
 
-    def _file(self, menu: QMenu) -> None:
-        window, files, desk = self._window, self._window.files, self._window.desk
-        inquiry = self._session.inquiry
+    def show_pane(self, tab: int) -> None:
+        self.analysis.setChecked(True)
+        self._analysis_view.tabs.setCurrentIndex(tab)
+
+    def _find_writer(self) -> None:
+        self.analysis.setChecked(True)
+        self._writers_view.search.setFocus()
+
+    def _show_analysis(self, show: bool) -> None:
+        for view in (self._writers_view, self._analysis_view):
+            if view.parent() or not show:  # without a parent it would show as a window
+                view.setVisible(show)
+        self._desk.marking = show
+        self._desk.arrange()
+
+    def _set_theme(self, choice: str) -> None:
+        settings().setValue("theme", choice)
+        theme.apply(choice)
+        self._desk.mark()
+
+    def _toggle_full_screen(self) -> None:
+        window = self._bar.window()
+        window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _file(self, files: FileActions, menu: QMenu) -> None:
+        window, desk, inquiry = self._bar.window(), self._desk, self._session.inquiry
 
         def inked() -> bool:
-            return len(window.canvas.page) > 0
+            return len(desk.canvas.page) > 0
 
         self.open = self._add(menu, "&Open ink or a scan…", files.choose_and_open, "Ctrl+O")
         self.open.setIconText("Open…")
@@ -77,20 +115,19 @@ class Menus(QObject):
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
-        desk = self._window.desk
+        desk = self._desk
         self.undo = self._add(menu, "&Undo", desk.undo, "Ctrl+Z", when=lambda: desk.can_undo)
-        self._add(menu, "&Next person", self._window.next_person, "Esc")
+        self._add(menu, "&Next person", desk.next_person, "Esc")
         self._add(menu, "&Resample", self._session.resample, "Ctrl+R")
 
-    def _gallery(self, menu: QMenu) -> None:
-        window, writers, view = self._window, self._window.writers, self._window.writers_view
-        gallery = self._session.gallery
+    def _gallery(self, writers: WriterActions, menu: QMenu) -> None:
+        view, gallery, galleries = self._writers_view, self._session.gallery, self._galleries
 
         def one() -> bool:
             return len(view.chosen()) == 1
 
-        self._add(menu, "&Enrol a writer…", window.enrol, "Ctrl+E")
-        self._add(menu, "&Find a writer", window.find_writer, "Ctrl+F")
+        self._add(menu, "&Enrol a writer…", writers.enrol, "Ctrl+E")
+        self._add(menu, "&Find a writer", self._find_writer, "Ctrl+F")
         menu.addSeparator()
         export_chosen = partial(writers.export, everyone=False)
         on_chosen = [
@@ -105,59 +142,62 @@ class Menus(QObject):
         ]
         view.offer(on_chosen)
         menu.addSeparator()
-        self._add(menu, "Ne&w gallery…", window.galleries.create, "Ctrl+Shift+N")
-        self._add(menu, "&Open a gallery…", window.galleries.choose_and_open, "Ctrl+Shift+O")
+        self._add(menu, "Ne&w gallery…", galleries.create, "Ctrl+Shift+N")
+        self._add(menu, "&Open a gallery…", galleries.choose_and_open, "Ctrl+Shift+O")
         self._filled_on_use(menu, "Recen&t galleries", self._recent)
         self._add(menu, "&Import writers…", writers.import_)
         export_all = partial(writers.export, everyone=True)
         self._add(menu, "E&xport the gallery…", export_all, when=lambda: gallery.writers)
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
         for tab, (_, title, _) in enumerate(PANES.values()):
-            self._add(menu, title, partial(window.show_pane, tab), f"Ctrl+{tab + 1}")
+            self._add(menu, title, partial(self.show_pane, tab), f"Ctrl+{tab + 1}")
         menu.addSeparator()
         self.imaginary = _switch(
-            menu, "&Imaginary strokes", "imaginary", "Ctrl+I", window.show_imaginary
+            menu,
+            "&Imaginary strokes",
+            "imaginary",
+            "Ctrl+I",
+            lambda on: self._session.look(imaginary=on),
         )
         self.imaginary.setToolTip(
             "Show the pen's way through the air in red, and real strokes in blue"
         )
-        self.analysis = _switch(menu, "&Analysis", "analysis", "F9", window.show_analysis)
+        self.analysis = _switch(menu, "&Analysis", "analysis", "F9", self._show_analysis)
         self.analysis.setToolTip("Hide or show everything but the canvas and the verdict (F9)")
-        self._add(menu, "&Full screen", window.toggle_full_screen, "F11")
+        self._add(menu, "&Full screen", self._toggle_full_screen, "F11")
         menu.addSeparator()
         for choice in theme.CHOICES:
-            action = self._add(menu, f"{choice.title()} theme", partial(window.set_theme, choice))
+            action = self._add(menu, f"{choice.title()} theme", partial(self._set_theme, choice))
             _tick(action, choice == settings().value("theme", "system"), among=menu)
 
     def _decide(self, menu: QMenu) -> None:
         self._filled_on_use(menu, "&Strictness", self._strictness)
         self._filled_on_use(menu, "&Models", self._models)
 
-    def _tools(self, menu: QMenu) -> None:
+    def _tools(self, tools: ToolActions, menu: QMenu) -> None:
         for text, shortcut, place in TOOLS:
-            self._add(menu, text, partial(self._window.open_tool, place), shortcut)
+            self._add(menu, text, partial(tools.open, place), shortcut)
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "&Reading the window", partial(show_about, self._window), "F1")
+        self._add(menu, "&Reading the window", partial(show_about, self._bar.window()), "F1")
 
     def _plots(self, menu: QMenu) -> None:
-        for plot in self._window.findChildren(Plot):
+        for plot in self._bar.window().findChildren(Plot):
             if plot.isVisible():
                 self._add(menu, as_caption(plot.heading) + "…", plot.export)
         if menu.isEmpty():
             menu.addAction("No plot is showing").setEnabled(False)
 
     def _recent(self, menu: QMenu) -> None:
-        current = self._window.link.gallery.absolute()
+        current = self._session.link.gallery.absolute()
         for folder in dict.fromkeys([*recent_galleries(), default_gallery()]):
             text = "Default gallery" if folder == default_gallery() else as_caption(str(folder))
-            action = self._add(menu, text, partial(self._window.galleries.open, folder))
+            action = self._add(menu, text, partial(self._galleries.open, folder))
             _tick(action, folder == current, among=menu)
 
     def _strictness(self, menu: QMenu) -> None:
-        current = self._window.link.options.false_naming_rate
+        current = self._session.link.options.false_naming_rate
         for rate in sorted({*FALSE_NAMING_RATES, current}):
             text = f"Name about 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
             text += ", the default" * (rate == DEFAULT_FALSE_NAMING_RATE)
@@ -165,13 +205,15 @@ class Menus(QObject):
             _tick(action, rate == current, among=menu)
 
     def _models(self, menu: QMenu) -> None:
-        models = self._window.link.options.models
+        models = self._session.link.options.models
 
         def use(chosen: tuple[Path, ...]) -> None:
             self._session.configure(models=chosen)
 
         def add() -> None:
-            if path := choose.file_to_open(self._window, "Use a model", "Models (*.safetensors)"):
+            if path := choose.file_to_open(
+                self._bar.window(), "Use a model", "Models (*.safetensors)"
+            ):
                 use((*(each for each in models if each != path), path))
 
         _tick(self._add(menu, "The &shipped models", partial(use, ())), not models)

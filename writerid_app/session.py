@@ -14,9 +14,9 @@ from core.identity.verdict import Verdict
 from core.ink.ink import Ink
 from core.options import Options
 from core.sample import Sample
-from writerid_app import jobs
+from writerid_app.backend import jobs
+from writerid_app.backend.link import EngineLink
 from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.link import EngineLink
 from writerid_app.state.inquiry import Inquiry
 from writerid_app.state.steady import HOLD_S, SteadyVerdict
 

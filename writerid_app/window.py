@@ -1,28 +1,21 @@
 """The main window: it lays out the views and joins them to the session."""
 
-from collections.abc import Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWidget
 
 from core.gallery.digest import digest_of
-from core.gallery.entries import Provenance
-from core.ink.ink import Ink
-from core.sample import Sample
-from writerid_app import theme
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
+from writerid_app.actions.tools import ToolActions
 from writerid_app.actions.writers import WriterActions
+from writerid_app.backend.link import EngineLink
 from writerid_app.capture.mapping import ScreenWatch
-from writerid_app.link import EngineLink
 from writerid_app.menus import Menus
 from writerid_app.places import data_folder
 from writerid_app.session import Session
 from writerid_app.settings import settings
-from writerid_app.tools import BATCH, PEN_CHECK
+from writerid_app.tools import BATCH, PEN_CHECK, ToolContext
 from writerid_app.views.analysis import AnalysisView
 from writerid_app.views.desk import Desk
 from writerid_app.views.status import StatusBar
@@ -33,9 +26,6 @@ from writerid_app.widgets.notices import NoticeBar
 from writerid_app.widgets.parts import button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
-if TYPE_CHECKING:
-    from writerid_app.enrolment.dialog import EnrolDialog
-
 SCREENS_CHANGED = "The screens have changed, which can stretch what the tablet writes."
 
 
@@ -43,8 +33,8 @@ class MainWindow(QMainWindow):
     def __init__(self, link: EngineLink) -> None:
         super().__init__()
         self.link = link
-        self.session = session = Session(link, self.sample, self)
-        self.desk = Desk(session)
+        self.session = session = Session(link, lambda: self.desk.sample(), self)
+        self.desk = desk = Desk(session)
         self.canvas = self.desk.canvas
         self.writers_view = WritersView(session.gallery)
         self.verdict_view = VerdictView(session)
@@ -52,44 +42,19 @@ class MainWindow(QMainWindow):
         self.notices, self.status = NoticeBar(), StatusBar(session)
         self.banner = plain_label(role="banner", wrap=True)
         self.file_label = yielding(plain_label(role="hint"))
-        self.next_button = button("Next person", self.next_person, role="primary", tip="Esc")
-        self.files, self.writers = FileActions(self), WriterActions(self)
-        self.galleries = GalleryActions(self)
-        self.menus = Menus(self)
+        self.next_button = button("Next person", desk.next_person, role="primary", tip="Esc")
+        self.files = files = FileActions(self, session, desk, self.status)
+        self.writers = writers = WriterActions(self, session, desk, self.writers_view, self.status)
+        context = ToolContext(link, session.gallery, files.writing, files.open, writers.enrol)
+        self.tools = ToolActions(self, context)
+        views = desk, self.writers_view, self.analysis_view
+        actions = files, writers, GalleryActions(self, session), self.tools
+        self.menus = Menus(self.menuBar(), session, *views, *actions)
         self._lay_out()
         self._connect()
         self.set_banner("")
         self.setAcceptDrops(True)
         QTimer.singleShot(0, self, session.gallery.refresh)  # starts the engine, once we are up
-
-    def sample(self) -> Sample:
-        """The ink on the canvas, or the open scan."""
-        return self.desk.sample()
-
-    def next_person(self) -> None:
-        self.desk.open(Ink.from_strokes([]))
-        self.session.look(focus=None, threshold=None)
-        self.canvas.setFocus()
-
-    def enrol(
-        self, *, name: str = "", samples: Sequence[tuple[Sample, Provenance]] = ()
-    ) -> "EnrolDialog":
-        from writerid_app.enrolment.dialog import EnrolDialog
-
-        dialog = EnrolDialog(self.link, self, name=name, samples=samples)
-        dialog.enrolled.connect(self.session.gallery.refresh)
-        self.session.gallery.changed.connect(dialog.follow_gallery)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-        return dialog
-
-    def open_tool(self, place: str) -> Any:
-        """`place` is "module:Class", as in TOOLS."""
-        module, name = place.split(":")
-        dialog = getattr(import_module(module), name)(self)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.show()
-        return dialog
 
     def keep_draft(self) -> None:
         """Bring back the ink that was on the canvas, and keep it safe from now on.
@@ -104,32 +69,6 @@ class MainWindow(QMainWindow):
         self.banner.setText(text)
         self.banner.setVisible(bool(text))
 
-    def set_theme(self, choice: str) -> None:
-        settings().setValue("theme", choice)
-        theme.apply(choice)
-        self.desk.mark()
-
-    def show_imaginary(self, show: bool) -> None:
-        self.session.look(imaginary=show)
-
-    def show_analysis(self, show: bool) -> None:
-        for view in (self.writers_view, self.analysis_view):
-            if view.parent() or not show:  # without a parent it would show as a window
-                view.setVisible(show)
-        self.desk.marking = show
-        self.desk.arrange()
-
-    def show_pane(self, tab: int) -> None:
-        self.menus.analysis.setChecked(True)
-        self.analysis_view.tabs.setCurrentIndex(tab)
-
-    def find_writer(self) -> None:
-        self.menus.analysis.setChecked(True)
-        self.writers_view.search.setFocus()
-
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event):
             event.acceptProposedAction()
@@ -137,7 +76,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = dropped_paths(event)
         if paths[1:] or paths[0].is_dir():
-            self.open_tool(BATCH).take(paths)
+            self.tools.open(BATCH).take(paths)
         else:
             self.files.open(paths[0])
         event.acceptProposedAction()
@@ -191,7 +130,7 @@ class MainWindow(QMainWindow):
         self.session.notice.connect(self.notices.say)
         self.session.gallery.changed.connect(self._show_names)
         self.desk.swapped.connect(self._show_names)
-        self.writers_view.enrol_requested.connect(self.enrol)
+        self.writers_view.enrol_requested.connect(self.writers.enrol)
         self.writers_view.list.itemActivated.connect(self.writers.browse)
         self.verdict_view.add_requested.connect(lambda: self.writers.enrol_sample(new=False))
         self.verdict_view.new_requested.connect(lambda: self.writers.enrol_sample(new=True))
@@ -204,7 +143,7 @@ class MainWindow(QMainWindow):
 
     def _offer_pen_check(self) -> None:
         self.notices.say(
-            SCREENS_CHANGED, offer=("Check the pen…", lambda: self.open_tool(PEN_CHECK))
+            SCREENS_CHANGED, offer=("Check the pen…", lambda: self.tools.open(PEN_CHECK))
         )
 
 

@@ -35,8 +35,8 @@ def replay(material, minutes):
         waits, delays, sizes, sent, kept, begun = [], [], [], 0, 0, cpu_seconds()
         window.frames.clear()
         for person in count():
-            window.next_person()
-            window.show_pane(person % 3)
+            window.desk.next_person()
+            window.menus.show_pane(person % 3)
             own = material.ink[person % KNOWN]
             ink = pen.placed(window.canvas, own[-1 - person // KNOWN % len(own)]())
             waited, delayed = _played(window, ink)

@@ -20,7 +20,7 @@ from tests.benchmarks.timing import figure, forget, side_by_side, spent, spread,
 from tests.pages import saved
 from tests.writerid_app import driving, pen
 from writerid_app import theme
-from writerid_app.link import EngineLink
+from writerid_app.backend.link import EngineLink
 from writerid_app.tools import BATCH
 from writerid_app.window import MainWindow
 
@@ -111,7 +111,7 @@ def features(material):
 
 def _update(material, window, lines, writer):
     """The time of an update, but for that of the pen's own events."""
-    window.next_person()
+    window.desk.next_person()
     window.link.request(forget)
     ink = pen.placed(window.canvas, material.page(lines, writer))
     moments = {len(part) - 1 for part in growing(ink, lines)}
@@ -122,7 +122,7 @@ def _update(material, window, lines, writer):
 def _frames(material, window):
     canvas = window.canvas
     for lines in (1, PAGE_LINES):
-        window.next_person()
+        window.desk.next_person()
         ink, frames = pen.placed(canvas, material.page(lines)), []
         for point in pen.Pen(canvas).points(ink):
             if point > len(ink) - 300 and point % 3 == 0:
@@ -154,5 +154,5 @@ def _tools(material, window, folder):
     for what, *times in zip(("Opening", "Parts", "Report"), *costs[1:], strict=True):
         tenfold(f"{what}, 20 lines of ink / 2", *times, times=len(pages[2]) / len(pages[1]))
     files = material.files(50, folder / "files")
-    times = [timed(lambda n: window.open_tool(BATCH).take(files[:n]), n) for n in (2, 5, 50)]
+    times = [timed(lambda n: window.tools.open(BATCH).take(files[:n]), n) for n in (2, 5, 50)]
     tenfold("Batch, 50 files / 5", *times[1:])

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from core.options import Options
 from tests.writerid_app import driving, enrolling, live
 from tests.writerid_app.pen import placed, write
-from writerid_app.link import EngineLink
+from writerid_app.backend.link import EngineLink
 from writerid_app.window import MainWindow
 
 NAMES = ["Writer A", "Writer B", "Writer C"]
@@ -29,7 +29,7 @@ def test_three_writers_enrolled_in_the_dialog_are_named_and_again_after_a_restar
     real_data, link, open_window
 ):
     writers, window = live.real_writers(real_data, 3), open_window()
-    dialog = window.enrol()
+    dialog = window.writers.enrol()
     for name, (lines, _) in zip(NAMES, writers, strict=True):
         enrolling.enrol(dialog, name, lines)
     enrolling.tap(dialog.naming.close_button)

@@ -15,8 +15,8 @@ from tests.writerid_app import engine_jobs, pen
 from tests.writerid_app.driving import choose, pause, settle, wait_until, with_path
 from tests.writerid_app.engine_jobs import NAMES, query
 from writerid_app import app, theme
+from writerid_app.backend.link import DIED
 from writerid_app.cli.main import main
-from writerid_app.link import DIED
 from writerid_app.tools import TOOLS
 
 LAUNCH = """
@@ -76,7 +76,7 @@ def test_the_layout_and_the_ink_are_there_again_at_the_next_start(window, open_w
     pen.write(window.canvas, query(1))
     choose(window, "View", "Analysis")
     choose(window, "View", "Imaginary")
-    ink = window.sample()
+    ink = window.desk.sample()
     window.close()
     again = open_window()
     again.keep_draft()
@@ -84,7 +84,7 @@ def test_the_layout_and_the_ink_are_there_again_at_the_next_start(window, open_w
     assert not again.analysis_view.isVisible()
     assert not again.writers_view.isVisible()
     assert not again.canvas._imaginary
-    np.testing.assert_array_equal(again.sample().xy, ink.xy)
+    np.testing.assert_array_equal(again.desk.sample().xy, ink.xy)
     assert again.verdict_view.headline.text() == NAMES[1]
 
 

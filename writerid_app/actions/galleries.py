@@ -1,45 +1,43 @@
 """Moving between galleries."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from core.errors import WriterIdError
 from core.gallery.gallery import Gallery
+from writerid_app.session import Session
 from writerid_app.settings import remember_gallery
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import tell
 
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
-
-class GalleryActions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+@dataclass
+class GalleryActions:
+    parent: QWidget
+    session: Session
 
     def create(self) -> None:
-        if folder := choose.folder(self._window, "Name the new gallery's folder", new=True):
+        if folder := choose.folder(self.parent, "Name the new gallery's folder", new=True):
             try:
                 folder.mkdir(mode=0o700, exist_ok=True)
                 if any(folder.iterdir()):
-                    tell(self._window, f"{folder} is not empty. A new gallery needs a new folder.")
+                    tell(self.parent, f"{folder} is not empty. A new gallery needs a new folder.")
                 else:
                     self.open(folder)
             except OSError as error:
-                tell(self._window, f"{folder} cannot be made: {error.strerror}.")
+                tell(self.parent, f"{folder} cannot be made: {error.strerror}.")
 
     def choose_and_open(self) -> None:
-        if folder := choose.folder(self._window, "Open a gallery"):
+        if folder := choose.folder(self.parent, "Open a gallery"):
             self.open(folder)
 
     def open(self, folder: Path) -> None:
         try:
             Gallery(folder).snapshot()
         except (WriterIdError, OSError) as error:
-            tell(self._window, str(error))
+            tell(self.parent, str(error))
         else:
             remember_gallery(folder)
-            self._window.session.open_gallery(folder)
+            self.session.open_gallery(folder)

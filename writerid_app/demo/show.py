@@ -40,7 +40,7 @@ class Show(QObject):
         self._window.set_banner(
             f"Demonstration with synthetic writers. {who} is writing. {TAKE_OVER}"
         )
-        self._window.next_person()
+        self._window.desk.next_person()
         self._ink = turn.ink
         self._window.canvas.replay(turn.ink, speed=SPEED)
 
@@ -50,6 +50,8 @@ class Show(QObject):
         if window.link.gallery != self._gallery:
             self.running = False
             window.set_banner("")
-        elif (len(page) and page.opened is not self._ink) or not isinstance(window.sample(), Ink):
+        elif (len(page) and page.opened is not self._ink) or not isinstance(
+            window.desk.sample(), Ink
+        ):
             self.running = False
             window.set_banner(TAKEN_OVER)

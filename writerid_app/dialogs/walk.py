@@ -8,9 +8,9 @@ from typing import Any
 
 from core.formats import Hints
 from core.progress import Progress
-from writerid_app import jobs
+from writerid_app.backend import jobs
+from writerid_app.backend.task import Task
 from writerid_app.dialogs.hint import HintDialog, cause_of
-from writerid_app.errand import Errand
 
 MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mistake
 
@@ -22,7 +22,7 @@ class Walk:
     The user is asked once about each kind of ambiguity, and the answer holds for the rest.
     """
 
-    errand: Errand
+    task: Task
     job: jobs.FileJob
     found: Callable[[Path, Any], object]
     failed: Callable[[Path, str], object]
@@ -37,26 +37,26 @@ class Walk:
 
         def listed(paths: list[Path]) -> None:
             if len(paths) > self.most:
-                self.errand.failed.emit(f"That is {len(paths):,} files. The most is {self.most:,}.")
+                self.task.failed.emit(f"That is {len(paths):,} files. The most is {self.most:,}.")
             else:
                 self._paths = paths
                 starting()
                 self._read(0)
 
         if places:
-            self.errand.ask(jobs.list_files, places, then=listed)
+            self.task.run(jobs.list_files, places, on_result=listed)
 
     def _read(self, done: int) -> None:
         if done == len(self._paths):
             self.finished()
             return
-        self.errand.ask(
+        self.task.run(
             jobs.on_file,
             self.job,
             self._paths[done],
             self._answers,
-            then=partial(self._arrived, done),
-            otherwise=partial(self._skip, done),
+            on_result=partial(self._arrived, done),
+            on_error=partial(self._skip, done),
             stage=Progress(f"Reading {done + 1:,} of {len(self._paths):,}", done, len(self._paths)),
         )
 
@@ -75,7 +75,7 @@ class Walk:
 
     def _ask(self, done: int, question: jobs.Question) -> None:
         def answered(accepted: int) -> None:
-            if not self.errand.widget.window().isVisible():
+            if not self.task.widget.window().isVisible():
                 return
             if accepted:
                 self._answers = replace(self._answers, **{question.hint: asking.answer()})
@@ -85,6 +85,6 @@ class Walk:
 
         rest = " The answer also holds for later files with this doubt." * (len(self._paths) > 1)
         message = f"{self._paths[done].name}: {question.message}{rest}"
-        asking = HintDialog(self.errand.widget, message, question.hint)
+        asking = HintDialog(self.task.widget, message, question.hint)
         asking.finished.connect(answered)
         asking.open()

@@ -100,7 +100,9 @@ class CheckPage(QWidget):
         self.back_button.setEnabled(can_cancel)
         self._allow(False)
 
-    def progress(self, progress: Progress) -> None:
+    def progress(self, progress: Progress | None) -> None:
+        if progress is None:
+            return
         self.summary.setText(progress.stage)
         self.bar.follow(progress)
         if progress.loss is not None:

@@ -16,12 +16,13 @@ from core.gallery.gallery import Gallery
 from core.identity.findings import EnrolmentCheck
 from core.sample import Sample
 from core.wording import counted
+from writerid_app.backend.link import EngineLink
+from writerid_app.backend.task import Task
 from writerid_app.enrolment.check import CheckPage
 from writerid_app.enrolment.draft import Draft, Piece
 from writerid_app.enrolment.jobs import check_usable
 from writerid_app.enrolment.name import NamePage
 from writerid_app.enrolment.writing import WritingPage
-from writerid_app.link import EngineLink, Ticket
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import confirm
 from writerid_app.widgets.choose import dropped_paths
@@ -46,8 +47,7 @@ class EnrolDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Enrol a writer")
         self.setAcceptDrops(True)
-        self._link = link
-        self._checking: Ticket | None = None
+        self._link, self._task = link, Task(link, self)
         self._storing = False
         self._sound: list[Piece] = []  # those that passed the check
         self._sample_counts: dict[str, int] = {}
@@ -94,7 +94,7 @@ class EnrolDialog(QDialog):
             self.notices.say("That writer has been removed, and their unfinished enrolment too.")
 
     def reject(self) -> None:
-        if self._checking:
+        if self._task.busy:
             self._write()
         elif not self._storing and self._may_discard():
             self._discard()
@@ -113,6 +113,7 @@ class EnrolDialog(QDialog):
         self.add_files(dropped_paths(event))
 
     def _connect(self) -> None:
+        self._task.progressed.connect(self.checking.progress)
         self.naming.chosen.connect(self._write)
         self.writing.renaming.connect(lambda: self._ask_name(self.naming.name))
         self.writing.failed.connect(self.notices.say)
@@ -145,7 +146,7 @@ class EnrolDialog(QDialog):
         self.naming.ask(name, self._sample_counts)
 
     def _write(self) -> None:
-        self._stop_checking()
+        self._task.cancel()
         name = self.naming.name
         if self.draft.name != name:
             self.notices.dismiss()
@@ -162,27 +163,21 @@ class EnrolDialog(QDialog):
         name, pieces = self.naming.name, list(self.draft.pieces)
         self.notices.dismiss()
         self._show(self.checking, f"Checking {isolated(name)}")
-        self.checking.begin(pieces)
-        self._checking = self._link.request(
+        self._task.run(
             check_usable,
             name,
             [piece.sample for piece in pieces],
             on_result=partial(self._checked, pieces),
-            on_error=self._not_checked,
-            on_progress=self.checking.progress,
+            on_error=partial(self.checking.fail, can_retry=False),
         )
+        self.checking.begin(pieces)
 
     def _checked(self, pieces: list[Piece], found: tuple[list[str], EnrolmentCheck | None]) -> None:
-        self._checking = None
         problems, check = found
         for piece, problem in zip(pieces, problems, strict=True):
             piece.problem = problem
         self._sound = [piece for piece in pieces if not piece.problem]
         self.checking.report(self.naming.name, pieces, check)
-
-    def _not_checked(self, problem: str) -> None:
-        self._checking = None
-        self.checking.fail(problem, can_retry=False)
 
     def _adopt(self, name: str) -> None:
         self._ask_name(name)
@@ -192,7 +187,7 @@ class EnrolDialog(QDialog):
     def _store(self, another: bool) -> None:
         self._storing = True
         self.checking.work("Saving to the gallery…", can_cancel=False)
-        self._link.request(
+        self._task.commit(
             Engine.enrol,
             self.naming.name,
             [(piece.sample, piece.provenance) for piece in self._sound],
@@ -232,10 +227,5 @@ class EnrolDialog(QDialog):
         self.draft.discard()
 
     def _stop(self) -> None:
-        self._stop_checking()
+        self._task.cancel()
         self.writing.stop()
-
-    def _stop_checking(self) -> None:
-        if self._checking:
-            self._checking.cancel()
-        self._checking = None

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.gallery.entries import Provenance
-from writerid_app import jobs
+from writerid_app.backend import jobs
+from writerid_app.backend.link import EngineLink
+from writerid_app.backend.task import Task
 from writerid_app.dialogs.walk import MOST_OF_ONE_WRITER, Walk
-from writerid_app.errand import Errand
-from writerid_app.link import EngineLink
 
 
 class FileIntake(QObject):
@@ -23,9 +23,9 @@ class FileIntake(QObject):
         super().__init__(parent)
         self.busy = False
         self._batches: deque[Sequence[Path]] = deque()
-        self._errand = Errand(link, parent)
-        self._errand.failed.connect(self.failed)
-        self._errand.failed.connect(self._go_on)
+        self._task = Task(link, parent)
+        self._task.failed.connect(self.failed)
+        self._task.failed.connect(self._go_on)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Files, or folders of them."""
@@ -36,14 +36,14 @@ class FileIntake(QObject):
 
     def stop(self) -> None:
         self._batches.clear()
-        self._errand.stop()
+        self._task.cancel()
         self.busy = False
 
     def _go_on(self) -> None:
         self.busy = bool(self._batches)
         if self.busy:
             Walk(
-                self._errand,
+                self._task,
                 jobs.read_file,
                 found=lambda path, found: self.read.emit(found[0], Provenance(file=path.name)),
                 failed=lambda path, problem: self.failed.emit(f"{path.name}: {problem}"),

@@ -1,9 +1,7 @@
 """The second page of an enrolment: lines are written, or files added, until there is enough."""
 
-from collections.abc import Callable
 from functools import partial
 from math import ceil
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
@@ -15,12 +13,13 @@ from core.identity.findings import ENOUGH_WORDS
 from core.sample import Medium, Sample, medium_of
 from core.scan.scan import Scan
 from core.wording import counted
+from writerid_app.backend.link import EngineLink
+from writerid_app.backend.task import Task
 from writerid_app.capture.copybook import Copybook
 from writerid_app.enrolment.draft import Draft, Piece
 from writerid_app.enrolment.files import FileIntake
 from writerid_app.enrolment.jobs import appraise, enrolled_words
 from writerid_app.enrolment.pieces import PieceCard, PieceList
-from writerid_app.link import EngineLink
 from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets.parts import ThinBar, button, column, row
 from writerid_app.widgets.pen_buttons import pen_button, set_primary
@@ -40,11 +39,11 @@ class WritingPage(QWidget):
 
     def __init__(self, link: EngineLink) -> None:
         super().__init__()
-        self._link = link
+        self._task = Task(link, self)
+        self._task.failed.connect(self.failed)
         self._draft: Draft
         self._enrolled_words: dict[Medium, float] = {}
         self._canvas_words = 0.0
-        self._asked: set[str] = set()
         self.files = FileIntake(link, self)
         self.copybook = Copybook()
         self.canvas = self.copybook.canvas
@@ -96,9 +95,9 @@ class WritingPage(QWidget):
     def write_as(self, name: str, *, samples: int) -> None:
         """Someone with `samples` enrolled gets credit for them, and prompts that are new."""
         self._enrolled_words = {}
-        self._link.cancel_all("enrol writer")
+        self._task.cancel_query("enrol writer")
         if samples:
-            self._ask("enrol writer", enrolled_words, name, self._credit)
+            self._task.query("enrol writer", enrolled_words, name, on_result=self._credit)
             prompted = any(piece.provenance.prompt for piece in self._draft.pieces)
             if not prompted and not len(self.canvas.page):
                 self.copybook.start_at(samples)
@@ -118,14 +117,7 @@ class WritingPage(QWidget):
     def stop(self) -> None:
         """Forget every question that is still with the engine."""
         self.files.stop()
-        for key in self._asked:
-            self._link.cancel_all(key)
-
-    def _ask(
-        self, key: str, job: Callable[..., Any], subject: object, then: Callable[[Any], None]
-    ) -> None:
-        self._asked.add(key)
-        self._link.request(job, subject, key=key, on_result=then, on_error=self.failed.emit)
+        self._task.cancel()
 
     def _medium(self) -> Medium:
         pieces = self._draft.pieces
@@ -149,17 +141,18 @@ class WritingPage(QWidget):
                 self._show_pieces()
             self._show_meter()
 
-        self._ask(f"enrol {piece.path.name}", appraise, piece.sample, measured)
+        self._task.query(f"enrol {piece.path.name}", appraise, piece.sample, on_result=measured)
 
     def _canvas_changed(self) -> None:
         if not len(self.canvas.page):
-            self._link.cancel_all("enrol canvas")
+            self._task.cancel_query("enrol canvas")
             self._canvas_measured(0.0)
         elif not self.canvas.writing:
             self._measure_canvas()
 
     def _measure_canvas(self) -> None:
-        self._ask("enrol canvas", Engine.measure, [self.canvas.ink()], self._canvas_measured)
+        inks = [self.canvas.ink()]
+        self._task.query("enrol canvas", Engine.measure, inks, on_result=self._canvas_measured)
         self._show_meter()
 
     def _canvas_measured(self, words: float) -> None:

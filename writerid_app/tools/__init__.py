@@ -1,4 +1,14 @@
-"""The Tools menu. Each class is a QDialog that takes the main window, imported on first use."""
+"""The dialogs of the Tools menu. Each takes a parent and a ToolContext."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.formats import Hints
+from core.sample import Sample
+from writerid_app.backend.link import EngineLink
+from writerid_app.gallery_watch import GalleryWatch
 
 BATCH = "writerid_app.tools.batch:BatchDialog"
 PEN_CHECK = "writerid_app.dialogs.pen_check:PenCheckDialog"
@@ -15,3 +25,14 @@ TOOLS = (
     ("&Pen check…", "Ctrl+K", PEN_CHECK),
     ("E&valuate…", "", "writerid_app.tools.evaluate:EvaluateDialog"),
 )
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    """All that a tool may use of the application."""
+
+    link: EngineLink
+    gallery: GalleryWatch
+    writing: Callable[[], tuple[Sample, str, tuple[Path, Hints] | None]]  # FileActions.writing
+    open_file: Callable[[Path], None]  # in the main window
+    enrol: Callable[..., Any]  # WriterActions.enrol

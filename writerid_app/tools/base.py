@@ -2,35 +2,39 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QWidget
 
+from core.analysis.inputs import Input
+from core.ink.ink import Ink
 from core.progress import Progress
-from writerid_app.errand import Errand
+from writerid_app.backend.task import Task
+from writerid_app.tools import ToolContext, jobs
 from writerid_app.widgets.boxes import attempt, tell
 from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.parts import Part, ThinBar, button, column, row, yielding
 from writerid_app.widgets.text import plain_label
 
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
-
 
 class ToolDialog(QDialog):
     def __init__(
-        self, window: "MainWindow", title: str, *, size: tuple[int, int] = (1180, 680)
+        self,
+        parent: QWidget,
+        context: ToolContext,
+        title: str,
+        *,
+        size: tuple[int, int] = (1180, 680),
     ) -> None:
-        super().__init__(window)
-        self.main = window
+        super().__init__(parent)
+        self.context = context
         self.setWindowTitle(title)
         self.resize(QSize(*size).boundedTo(self.screen().availableSize() * 0.94))
-        self.errand = Errand(window.link, self)
-        self.errand.progressed.connect(self._show_progress)
-        self.errand.changed.connect(self._show_busy)
-        self.errand.failed.connect(self.fail)
+        self.task = Task(context.link, self)
+        self.task.progressed.connect(self._show_progress)
+        self.task.changed.connect(self._show_busy)
+        self.task.failed.connect(self.fail)
         self.heading = plain_label(title, role="title")
         self.status = yielding(plain_label(role="hint", wrap=True))
         self.bar = ThinBar(width=200)
@@ -43,10 +47,10 @@ class ToolDialog(QDialog):
         """`tools` stand beside the heading, and `acts` beside Close."""
         footer = row((self.status, 1), self.bar, self.cancel_button, *acts, self.close_button)
         column(row(self.heading, None, *tools), *body, footer, on=self, margin=14).setSpacing(10)
-        self.errand.stop()
+        self.task.cancel()
 
     def cancel(self) -> None:
-        self.errand.stop()
+        self.task.cancel()
         self.status.setText("Cancelled.")
 
     def fail(self, problem: str) -> None:
@@ -57,6 +61,17 @@ class ToolDialog(QDialog):
         if path and attempt(self, lambda: write(path)):
             self.status.setText(f"Saved {path.name}.")
 
+    def has_writing(self) -> bool:
+        """Whether the main window shows any."""
+        sample = self.context.writing()[0]
+        return not isinstance(sample, Ink) or sample.stroke_count > 0
+
+    def take_writing(self, on_result: Callable[[Input], object]) -> None:
+        if self.has_writing():
+            self.task.run(jobs.window_input, *self.context.writing(), on_result=on_result)
+        else:
+            self.status.setText("The main window has no writing. Write there, or open a file.")
+
     def enable(self) -> None:
         """Enable the buttons that apply now."""
 
@@ -64,7 +79,7 @@ class ToolDialog(QDialog):
         """Files or folders that were dropped, if the dialog accepts drops."""
 
     def done(self, result: int) -> None:
-        self.errand.stop()
+        self.task.cancel()
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -79,6 +94,6 @@ class ToolDialog(QDialog):
             self.bar.follow(progress)
 
     def _show_busy(self) -> None:
-        self.bar.setVisible(self.errand.busy)
-        self.cancel_button.setVisible(self.errand.busy)
+        self.bar.setVisible(self.task.busy)
+        self.cancel_button.setVisible(self.task.busy)
         self.enable()

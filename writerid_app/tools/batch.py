@@ -3,20 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QTreeView
+from PySide6.QtWidgets import QTreeView, QWidget
 
 from core.analysis.batch import Outcome, identify_file, write_outcomes
 from core.wording import counted, percent
 from writerid_app.dialogs.walk import Walk
+from writerid_app.tools import ToolContext
 from writerid_app.tools.folder import FolderDialog
 from writerid_app.widgets.text import as_markup, searchable
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 MOST_FILES = 50_000
 COLUMNS = {  # and their widths
@@ -40,8 +37,10 @@ def decision_of(outcome: Outcome) -> str:
 
 
 class BatchDialog(FolderDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Identify a folder", "Drop a folder of ink files or scans here.")
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(
+            parent, context, "Identify a folder", "Drop a folder of ink files or scans here."
+        )
         self.outcomes: dict[str, Outcome] = {}  # by path
         self.model = QStandardItemModel(self)
         self.model.setHorizontalHeaderLabels(list(COLUMNS))
@@ -64,15 +63,15 @@ class BatchDialog(FolderDialog):
             self.model.setRowCount(0)
             self.begin(paths)
 
-        walk = Walk(self.errand, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
+        walk = Walk(self.task, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
         walk.start(paths, starting=starting)
 
     def cancel(self) -> None:
-        self.errand.stop()
+        self.task.cancel()
         self._sum_up("Cancelled after ")
 
     def enable(self) -> None:
-        self.csv_button.setEnabled(bool(self.outcomes) and not self.errand.busy)
+        self.csv_button.setEnabled(bool(self.outcomes) and not self.task.busy)
 
     def write_csv(self, path: Path) -> None:
         """In the order on show."""
@@ -106,7 +105,7 @@ class BatchDialog(FolderDialog):
         self.status.setText(f"{opening}{counted(len(self.outcomes), 'file')}{counts}.{hint}")
 
     def _open(self, index: QModelIndex) -> None:
-        self.main.files.open(Path(self.model.item(index.row()).data(PATH)))
+        self.context.open_file(Path(self.model.item(index.row()).data(PATH)))
 
 
 def _cell(text: str, order: str | float) -> QStandardItem:

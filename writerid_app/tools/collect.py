@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.analysis.study import Sitting
 from core.errors import WriterIdError
@@ -17,16 +16,13 @@ from core.wording import counted
 from writerid_app.capture.copybook import Copybook
 from writerid_app.capture.prompts import PromptSet
 from writerid_app.dialogs.walk import MOST_OF_ONE_WRITER, Walk
-from writerid_app.tools import jobs
+from writerid_app.tools import ToolContext, jobs
 from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.collect_setup import SetupPage
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import confirm
 from writerid_app.widgets.parts import button
 from writerid_app.widgets.text import isolated
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 TITLE = "Collect for a study"
 
@@ -45,8 +41,8 @@ class StudyCopybook(Copybook):
 
 
 class CollectDialog(ToolDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, TITLE, size=(1600, 940))
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(parent, context, TITLE, size=(1600, 940))
         self.sitting: Sitting | None = None
         self.copybook: Copybook | None = None
         self._left = 0  # prompts
@@ -62,7 +58,7 @@ class CollectDialog(ToolDialog):
         """A sitting that was cut short goes on with the prompts that it lacks."""
         try:
             self.sitting, prompts = (
-                self.setup.sitting(self.main.link.gallery),
+                self.setup.sitting(self.context.link.gallery),
                 self.setup.prompt_set(),
             )
         except WriterIdError as error:
@@ -116,12 +112,12 @@ class CollectDialog(ToolDialog):
             self.setup.remark.setText("\n".join(problems[:8]))
 
         try:
-            self.sitting = self.setup.sitting(self.main.link.gallery)
+            self.sitting = self.setup.sitting(self.context.link.gallery)
         except WriterIdError as error:
             self.setup.remark.setText(str(error))
             return
         Walk(
-            self.errand,
+            self.task,
             jobs.open_input,
             found=lambda _, each: self.keep(each.sample, Provenance(file=each.name)),
             failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),
@@ -132,7 +128,7 @@ class CollectDialog(ToolDialog):
     def enable(self) -> None:
         self.finish_button.setVisible(self.copybook is not None)
         self.close_button.setVisible(self.copybook is None)
-        self.setup.setEnabled(not self.errand.busy)
+        self.setup.setEnabled(not self.task.busy)
 
     def reject(self) -> None:
         if self.finish() or confirm(self, "The last line is not saved.", action="Discard it"):

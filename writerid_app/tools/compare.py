@@ -1,12 +1,10 @@
 """A questioned sample beside known ones, with the weight of the evidence."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.analysis.compare import LIKENESSES, Comparison, compare
+from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.intake import window_has_writing
 from writerid_app.tools.ratio_plot import RatioPlot
 from writerid_app.tools.report import ReportDialog
 from writerid_app.tools.sample_view import Mark
@@ -15,16 +13,13 @@ from writerid_app.widgets.parts import Card, button, column, empty_state, row
 from writerid_app.widgets.text import plain_label
 from writerid_app.widgets.tiles import Tile, Tiles
 
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
-
 RESULT_HEIGHT = 216  # pixels
 WAITING = "Give a questioned sample and at least one known sample. No gallery is used."
 
 
 class CompareDialog(ToolDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Compare", size=(1280, 720))
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(parent, context, "Compare", size=(1280, 720))
         self.comparison: Comparison | None = None
         self.questioned = Side(self, "Questioned", "Drop the writing in doubt here.", several=False)
         self.known = Side(self, "Known", "Drop one person's known writing here.", several=True)
@@ -48,22 +43,22 @@ class CompareDialog(ToolDialog):
             tiles.pointed.connect(self._mark)
             tiles.clicked.connect(self._turn_to)
         self._forget(WAITING)
-        if window_has_writing(self):
+        if self.has_writing():
             self.questioned.take_window()
 
     def report(self) -> None:
-        ReportDialog.show_for(self.main, self.questioned.inputs[0], list(self.known.inputs))
+        ReportDialog.show_for(self, self.questioned.inputs[0], list(self.known.inputs))
 
     def enable(self) -> None:
         self.report_button.setEnabled(self.comparison is not None)
 
     def _compare(self) -> None:
-        self.errand.stop()
+        self.task.cancel()
         ready = self.questioned.inputs and self.known.inputs
         self._forget("" if ready else WAITING)
         if ready:
             sides = self.questioned.inputs[0], list(self.known.inputs)
-            self.errand.ask(compare, *sides, then=self._show, otherwise=self._forget)
+            self.task.run(compare, *sides, on_result=self._show, on_error=self._forget)
 
     def _forget(self, reason: str) -> None:
         self.comparison = None

@@ -1,30 +1,21 @@
 """How well the models tell apart the writers of this gallery, or of a corpus."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QGridLayout,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.evaluation.evaluate import evaluate_place
 from core.evaluation.plots import plots_of, save_report
 from core.evaluation.report import FIGURES, Report, Settings
 from core.progress import Progress
-from writerid_app.link import Ticket
+from writerid_app.backend.task import Task
+from writerid_app.tools import ToolContext
 from writerid_app.widgets import choose
 from writerid_app.widgets.boxes import attempt
 from writerid_app.widgets.parts import ThinBar, button, column, row, yielding
 from writerid_app.widgets.text import plain_label
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 METHOD = (
     f"Up to {Settings.enrol} samples of each writer are enrolled in a trial gallery, and the rest "
@@ -36,10 +27,10 @@ SHOWN_FAULTS = 3
 class EvaluateDialog(QDialog):
     """Starts on the gallery as soon as it opens."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._link = window.link
-        self._ticket: Ticket | None = None
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(parent)
+        self._task = Task(context.link, self)
+        self._task.progressed.connect(self._follow)
         self._corpus: Path | None = None
         self.report: Report | None = None
         self.setWindowTitle("Evaluate")
@@ -79,17 +70,15 @@ class EvaluateDialog(QDialog):
         self.start(None)
 
     def start(self, corpus: Path | None) -> None:
-        self._stop()
         self._corpus = corpus
-        self._show(None, "Waiting for the engine…", busy=True)
-        self._ticket = self._link.request(
+        self._task.run(
             evaluate_place,
             corpus,
             Settings(medium=self.medium.currentData()),
             on_result=lambda report: self._show(report, report.summary()),
             on_error=lambda message: self._show(None, message),
-            on_progress=self._follow,
         )
+        self._show(None, "Waiting for the engine…", busy=True)
 
     def done(self, result: int) -> None:
         self._stop()
@@ -103,16 +92,17 @@ class EvaluateDialog(QDialog):
         self._open(choose.file_to_open(self, "A corpus", "Packed ink (*.h5 *.hdf5)"))
 
     def _stop(self) -> None:
-        if self._ticket:
-            self._ticket.cancel()
+        if self._task.busy:
+            self._task.cancel()
             self._show(None, "Stopped.")
 
-    def _follow(self, progress: Progress) -> None:
-        self.status.setText(f"{progress.stage}…")
-        self.bar.follow(progress)
+    def _follow(self, progress: Progress | None) -> None:
+        if progress:
+            self.status.setText(f"{progress.stage}…")
+            self.bar.follow(progress)
 
     def _show(self, report: Report | None, status: str, *, busy: bool = False) -> None:
-        self.report, self._ticket = report, None
+        self.report = report
         self.status.setText(status)
         self.bar.setRange(0, 0)
         self.bar.setVisible(busy)

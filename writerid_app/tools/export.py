@@ -1,9 +1,8 @@
 """Exports a study or the gallery as files for other tools."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from core.analysis.export import ExportPlan, export
 from core.analysis.study import sessions_of
@@ -11,14 +10,12 @@ from core.errors import WriterIdError
 from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app.settings import settings
+from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
 from writerid_app.tools.fields import PathField, form
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import button
 from writerid_app.widgets.text import plain_label
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 ABOUT = (
     "Writes the samples as InkML and images, with a manifest and their embeddings. "
@@ -27,8 +24,8 @@ ABOUT = (
 
 
 class ExportDialog(ToolDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Export for analysis", size=(780, 360))
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(parent, context, "Export for analysis", size=(780, 360))
         self.source = PathField("A study or a gallery", lambda: choose.folder(self, "Export from"))
         self.target = PathField("A new folder", lambda: choose.folder(self, "Export to", new=True))
         self.key = PathField(
@@ -53,11 +50,11 @@ class ExportDialog(ToolDialog):
         self.lay_out(about, form(fields), None, acts=[self.export_button])
         self.source.text.textChanged.connect(self._list_sessions)
         self.target.text.textChanged.connect(self.enable)
-        self.source.set_path(Path(str(settings().value("study", window.link.gallery))))
+        self.source.set_path(Path(str(settings().value("study", context.link.gallery))))
 
     def enable(self) -> None:
         self.key.setEnabled(self.coded.isChecked())
-        ready = self.source.path() and self.target.path() and not self.errand.busy
+        ready = self.source.path() and self.target.path() and not self.task.busy
         self.export_button.setEnabled(bool(ready))
 
     def _list_sessions(self) -> None:
@@ -77,7 +74,7 @@ class ExportDialog(ToolDialog):
         plan = ExportPlan(
             source, target, coded, key, self.session.currentData(), self.scores.isChecked()
         )
-        self.errand.ask(export, plan, then=lambda result: self._exported(target, *result))
+        self.task.run(export, plan, on_result=lambda result: self._exported(target, *result))
 
     def _exported(self, target: Path, count: int, left_out: list[str]) -> None:
         self.status.setText(f"Saved {counted(count, 'sample')} in {target.name}.")

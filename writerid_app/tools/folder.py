@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import Card, Part, button, column, empty_state
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 
 class FolderDialog(ToolDialog):
     """Subclasses implement `take` and `write_csv`, and call `lay_out_results`."""
 
-    def __init__(self, window: "MainWindow", title: str, invitation: str) -> None:
-        super().__init__(window, title)
+    def __init__(self, parent: QWidget, context: ToolContext, title: str, invitation: str) -> None:
+        super().__init__(parent, context, title)
         self.setAcceptDrops(True)
         self.root = Path()  # files are named from here
         self.folder_button = button("Choose a folder…", self._choose_folder)

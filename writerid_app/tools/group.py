@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -18,13 +17,10 @@ from core.reading.reading import Reading
 from core.sample import Sample
 from core.wording import counted
 from writerid_app.dialogs.walk import Walk
-from writerid_app.tools import jobs
+from writerid_app.tools import ToolContext, jobs
 from writerid_app.tools.folder import FolderDialog
 from writerid_app.widgets.parts import button, column, row
 from writerid_app.widgets.text import as_markup, isolated, plain_label
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 CHECK = "Untick any sample that does not belong before you enrol the group."
 
@@ -38,8 +34,10 @@ class Member:
 
 
 class GroupDialog(FolderDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Group by hand", "Drop a folder of unlabelled samples here.")
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(
+            parent, context, "Group by hand", "Drop a folder of unlabelled samples here."
+        )
         self.groups: list[list[Member]] = []
         self.problems: dict[Path, str] = {}
         self.list, self.samples = QListWidget(), QListWidget()
@@ -66,10 +64,10 @@ class GroupDialog(FolderDialog):
 
         def finished() -> None:
             readings = [member.reading for member in members]
-            self.errand.ask(jobs.group, readings, then=partial(self._show, members))
+            self.task.run(jobs.group, readings, on_result=partial(self._show, members))
 
         Walk(
-            self.errand,
+            self.task,
             jobs.read_for_grouping,
             found=lambda path, found: members.append(Member(path, *found)),
             failed=lambda path, problem: self.problems.update({path: problem}),
@@ -86,7 +84,7 @@ class GroupDialog(FolderDialog):
 
     def enable(self) -> None:
         self.csv_button.setEnabled(bool(self.groups))
-        self.enrol_button.setEnabled(bool(self.chosen()) and not self.errand.busy)
+        self.enrol_button.setEnabled(bool(self.chosen()) and not self.task.busy)
 
     def write_csv(self, path: Path) -> None:
         rows = [[str(m.path), n, ""] for n, group in enumerate(self.groups, 1) for m in group]
@@ -132,11 +130,11 @@ class GroupDialog(FolderDialog):
 
         def read(samples: list[Sample]) -> None:
             sources = [Provenance(file=member.path.name) for member in members]
-            dialog = self.main.enrol(samples=list(zip(samples, sources, strict=True)))
+            dialog = self.context.enrol(samples=list(zip(samples, sources, strict=True)))
             dialog.enrolled.connect(enrolled)
 
-        self.errand.ask(
-            jobs.read_again, [(member.path, member.hints) for member in members], then=read
+        self.task.run(
+            jobs.read_again, [(member.path, member.hints) for member in members], on_result=read
         )
 
 

@@ -22,12 +22,7 @@ def open_input(engine: Engine, path: Path, hints: Hints) -> Input:
 
 
 def window_input(
-    engine: Engine,
-    sample: Sample,
-    name: str,
-    opened: tuple[Path, Hints] | None,
-    *,
-    listener: Listener,
+    engine: Engine, sample: Sample, name: str, opened: tuple[Path, Hints] | None
 ) -> Input:
     """With the hash of the file last opened, as long as that still holds this very writing."""
     whole = Scan(sample.pages) if isinstance(sample, Scan) else sample
@@ -54,9 +49,7 @@ def group(engine: Engine, readings: Sequence[Reading], *, listener: Listener) ->
     return groups_of(engine.panel, readings, listener)
 
 
-def read_again(
-    engine: Engine, files: Sequence[tuple[Path, Hints]], *, listener: Listener
-) -> list[Sample]:
+def read_again(engine: Engine, files: Sequence[tuple[Path, Hints]]) -> list[Sample]:
     return [read_sample(path, hints) for path, hints in files]
 
 

@@ -1,30 +1,25 @@
 """A page coloured by who wrote each part of it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from core.analysis.parts import Hand, who_wrote_what
 from core.wording import counted
 from writerid_app.theme import rank_colour
+from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.intake import window_has_writing
 from writerid_app.tools.report import ReportDialog
 from writerid_app.tools.side import Side
 from writerid_app.widgets.parts import Card, button, column, row
 from writerid_app.widgets.text import isolated, plain_label
 
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
-
 HINT = "Choose a hand to see it alone. A hand needs about four words to be found."
 
 
 class PartsDialog(ToolDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Who wrote which part")
+    def __init__(self, parent: QWidget, context: ToolContext) -> None:
+        super().__init__(parent, context, "Who wrote which part")
         self.hands: list[Hand] = []
         self.side = Side(self, "Page", "Drop a page of ink or a scan here.", several=False)
         self.summary = plain_label(role="heading", wrap=True)
@@ -41,8 +36,8 @@ class PartsDialog(ToolDialog):
         card.setFixedWidth(300)
         self.lay_out((row((self.side, 1), card), 1), acts=[self.report_button])
         self.side.changed.connect(self._examine)
-        window.session.gallery.changed.connect(self._examine)
-        if window_has_writing(self):
+        context.gallery.changed.connect(self._examine)
+        if self.has_writing():
             self.side.take_window()
 
     def enable(self) -> None:
@@ -52,7 +47,9 @@ class PartsDialog(ToolDialog):
         if self.side.inputs and self.isVisible():
             self._show([])
             sample = self.side.inputs[0].sample
-            self.errand.ask(who_wrote_what, sample, then=self._show, otherwise=self.summary.setText)
+            self.task.run(
+                who_wrote_what, sample, on_result=self._show, on_error=self.summary.setText
+            )
 
     def _show(self, hands: list[Hand]) -> None:
         self.hands = hands
@@ -71,4 +68,4 @@ class PartsDialog(ToolDialog):
         self.side.mark([marks])
 
     def _report(self) -> None:
-        ReportDialog.show_for(self.main, self.side.inputs[0])
+        ReportDialog.show_for(self, self.side.inputs[0])

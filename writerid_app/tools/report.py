@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from core.analysis.inputs import Input
 from core.formats.saving import save_private
-from writerid_app.tools import jobs
+from writerid_app.tools import ToolContext, jobs
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.intake import take_from_window
 from writerid_app.widgets import choose
 from writerid_app.widgets.parts import button
-
-if TYPE_CHECKING:
-    from writerid_app.window import MainWindow
 
 PAGE_WIDTH = 680  # CSS pixels between the margins of the paper
 
@@ -41,9 +36,13 @@ class ReportDialog(ToolDialog):
     """Of a comparison, or else an identification, by default of the main window's writing."""
 
     def __init__(
-        self, window: "MainWindow", questioned: Input | None = None, known: Sequence[Input] = ()
+        self,
+        parent: QWidget,
+        context: ToolContext,
+        questioned: Input | None = None,
+        known: Sequence[Input] = (),
     ) -> None:
-        super().__init__(window, "Report", size=(760, 900))
+        super().__init__(parent, context, "Report", size=(760, 900))
         self.page = ""
         self._stem = "comparison" if known else "identification"
         self.preview = QTextBrowser(openLinks=False)
@@ -55,11 +54,11 @@ class ReportDialog(ToolDialog):
         if questioned:
             self._make(questioned, known)
         else:
-            take_from_window(self, self._make)
+            self.take_writing(self._make)
 
     @classmethod
-    def show_for(cls, window: "MainWindow", questioned: Input, known: Sequence[Input] = ()) -> None:
-        dialog = cls(window, questioned, known)
+    def show_for(cls, tool: ToolDialog, questioned: Input, known: Sequence[Input] = ()) -> None:
+        dialog = cls(tool.parentWidget() or tool, tool.context, questioned, known)
         dialog.finished.connect(dialog.deleteLater)
         dialog.show()
 
@@ -68,8 +67,8 @@ class ReportDialog(ToolDialog):
             each.setEnabled(bool(self.page))
 
     def _make(self, questioned: Input, known: Sequence[Input] = ()) -> None:
-        self.errand.ask(
-            jobs.report, questioned, known, then=self._show, otherwise=self.status.setText
+        self.task.run(
+            jobs.report, questioned, known, on_result=self._show, on_error=self.status.setText
         )
 
     def _show(self, page: str) -> None:

@@ -13,7 +13,6 @@ from core.scan.scan import Scan
 from writerid_app.dialogs.walk import Walk
 from writerid_app.tools import jobs
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.intake import take_from_window
 from writerid_app.tools.sample_view import Mark, SampleView
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
@@ -60,7 +59,7 @@ class Side(Card):
                 self._dialog.fail("\n".join(problems[:8]))
 
         Walk(
-            self._dialog.errand,
+            self._dialog.task,
             jobs.open_input,
             found=lambda _, each: found.append(each),
             failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),
@@ -69,7 +68,7 @@ class Side(Card):
         ).start(paths)
 
     def take_window(self) -> None:
-        take_from_window(self._dialog, self.add)
+        self._dialog.take_writing(self.add)
 
     def add(self, *inputs: Input) -> None:
         if inputs and not self._several:

@@ -60,6 +60,11 @@ class Desk(QStackedWidget):
         with self._swapping(file, sample if isinstance(sample, Scan) else None):
             self.canvas.set_ink(sample if isinstance(sample, Ink) else Ink.from_strokes([]))
 
+    def next_person(self) -> None:
+        self.open(Ink.from_strokes([]))
+        self._session.look(focus=None, threshold=None)
+        self.canvas.setFocus()
+
     def undo(self) -> None:
         (self.scan_view if self.scan_view.can_undo else self.canvas).undo()
 

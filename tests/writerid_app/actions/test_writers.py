@@ -76,7 +76,7 @@ def test_samples_can_be_browsed_deleted_and_opened(window):
     assert gallery.find(NAMES[0]).samples == (samples[0], *samples[2:])
     assert dialog.list.count() == len(samples) - 1
     dialog.open_button.click()
-    np.testing.assert_array_equal(window.sample().xy, gallery.read(samples[2].id).xy)
+    np.testing.assert_array_equal(window.desk.sample().xy, gallery.read(samples[2].id).xy)
 
 
 def test_a_sample_under_the_wrong_name_can_be_moved_with_its_provenance(window):

@@ -64,7 +64,7 @@ def test_the_window_reaches_a_draft_of_0_1_0(stocked_gallery, link, open_window,
 
 
 def test_an_open_enrolment_follows_a_rename_and_a_removal(window, link, data_home):
-    dialog = window.enrol(name=NAMES[0], samples=[(query(0), Provenance())])
+    dialog = window.writers.enrol(name=NAMES[0], samples=[(query(0), Provenance())])
     command(link.gallery, "rename", NAMES[0], "Renamed")
     wait_until(lambda: "Renamed" in dialog.title.text(), patience_s=20)
     assert len(dialog.draft.pieces) == 1

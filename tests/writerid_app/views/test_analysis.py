@@ -23,7 +23,10 @@ def pane(window, name, title):
 
 
 def test_the_strip_and_histograms_hold_the_engines_numbers(examined, ask):
-    found, shown = ask(Engine.examine, examined.sample()), examined.analysis_view.panes["sampling"]
+    found, shown = (
+        ask(Engine.examine, examined.desk.sample()),
+        examined.analysis_view.panes["sampling"],
+    )
     sampled, whole = found.sampled["bilstm"], found.evidence["bilstm"]
     assert spans_of(shown.strip) == sampled.windows.spans.tolist()
     hover(shown.strip, shown.strip.boxes()[4].center())
@@ -65,7 +68,7 @@ def test_pictures_kept_while_the_pen_moves_are_exact_once_it_rests(window, ask):
             pause(0.05)
             wait_until(lambda: not window.session.waiting)
     settle(window)
-    spans = ask(Engine.examine, window.sample()).sampled["bilstm"].windows.spans
+    spans = ask(Engine.examine, window.desk.sample()).sampled["bilstm"].windows.spans
     assert spans_of(window.analysis_view.panes["sampling"].strip) == spans.tolist()
 
 
@@ -107,7 +110,7 @@ def test_resampling_and_the_count_change_the_pictures_but_not_the_verdict(examin
 
 
 def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examined, ask):
-    evidence = ask(Engine.examine, examined.sample()).evidence["bilstm"]
+    evidence = ask(Engine.examine, examined.desk.sample()).evidence["bilstm"]
     shown = pane(examined, "telling", "Most telling")
     least = shown.threshold.value() / 100
     assert least == pytest.approx(evidence.posteriors[:, 0].max() / 2, abs=0.011)
@@ -124,7 +127,7 @@ def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examine
     assert examined.analysis_view.writer.currentText() == runner_up
     best = evidence.most_confident(runner_up, threshold=0.05)
     assert spans_of(shown.grid) == evidence.windows.spans[best].tolist()
-    examined.next_person()
+    examined.desk.next_person()
     examined.desk.open(query(0))
     settle(examined)
     assert shown.threshold.value() / 100 == least
@@ -145,14 +148,14 @@ def test_the_cnns_patches_of_the_ink_can_be_shown_instead(examined, ask):
     box = examined.analysis_view.runner
     box.setCurrentIndex(1)
     box.activated.emit(1)
-    sampled = ask(Engine.examine, examined.sample()).sampled["cnn"]
+    sampled = ask(Engine.examine, examined.desk.sample()).sampled["cnn"]
     assert (
         spans_of(examined.analysis_view.panes["sampling"].strip) == sampled.windows.spans.tolist()
     )
 
 
 def test_the_map_is_the_engines_and_a_click_chooses_a_writer(examined, ask):
-    plot, found = pane(examined, "map", "Map").plot, ask(Engine.map, examined.sample())
+    plot, found = pane(examined, "map", "Map").plot, ask(Engine.map, examined.desk.sample())
     np.testing.assert_allclose(np.transpose(plot.writers.getData()), found.places, atol=1e-5)
     np.testing.assert_allclose(np.ravel(plot.query.getData()), found.query, atol=1e-5)
     assert {label.toPlainText() for label in plot.labels if label.isVisible()} == set(NAMES)

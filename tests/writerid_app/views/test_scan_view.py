@@ -72,7 +72,7 @@ def test_a_box_goes_on_the_page_that_is_showing(window):
     click(view.mask_button)
     middle = QPointF(view.page.rect().center())
     drag(view.page, middle, middle + QPointF(30, 30))
-    assert [box.page for box in window.sample().masks] == [1]
+    assert [box.page for box in window.desk.sample().masks] == [1]
 
 
 def test_a_blank_page_is_refused_with_the_reason(window):

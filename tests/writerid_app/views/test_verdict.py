@@ -32,11 +32,11 @@ def test_the_verdict_comes_while_the_pen_moves_and_ends_as_the_engines(window, a
     assert window.canvas.ink().point_count == ink.point_count
     assert view.headline.text() == NAMES[1]
     assert set(headlines) & set(NAMES) == {NAMES[1]}
-    assert view.candidates.bars == bars_of(ask(Engine.identify, window.sample()))
+    assert view.candidates.bars == bars_of(ask(Engine.identify, window.desk.sample()))
 
 
 def test_the_curves_are_the_engines(examined, ask):
-    growth, plot = ask(Engine.examine, examined.sample()).growth, examined.verdict_view.growth
+    growth, plot = ask(Engine.examine, examined.desk.sample()).growth, examined.verdict_view.growth
     assert plot.isVisible()
     for curve, chances in zip(
         [*plot.curves, plot.unknown], [*growth.probabilities.T, growth.unknown], strict=True
@@ -47,7 +47,7 @@ def test_the_curves_are_the_engines(examined, ask):
 def test_next_person_is_one_key_and_can_be_undone(examined):
     wait_until(examined.isActiveWindow)
     QTest.keyClick(examined.canvas, Qt.Key.Key_Escape)
-    assert len(examined.sample()) == 0
+    assert len(examined.desk.sample()) == 0
     assert examined.verdict_view.headline.text() == "Who is writing?"
     assert not examined.verdict_view.candidates.bars
     assert examined.analysis_view.empty.isVisible()
@@ -111,7 +111,7 @@ def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask)
         Ink.from_strokes(first.strokes() + [np.add(s, (0, 340)) for s in second.strokes()])
     )
     settle(window)
-    assert ask(Engine.identify, window.sample()).several_hands
+    assert ask(Engine.identify, window.desk.sample()).several_hands
     assert window.verdict_view.headline.text() == "Several writers"
     assert not window.verdict_view.add_button.isEnabled()
     assert not window.verdict_view.candidates.bars
@@ -120,14 +120,14 @@ def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask)
 
 def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
     opinions = examined.verdict_view.opinions
-    for runner, opinion in ask(Engine.identify, examined.sample()).opinions.items():
+    for runner, opinion in ask(Engine.identify, examined.desk.sample()).opinions.items():
         best = max(opinion.candidates[0].probability, opinion.unknown_probability)
         assert opinions.labels[runner].text().endswith(percent(best))
     for box, runners in (("cnn", "bilstm"), ("bilstm", "cnn"), ("bilstm", "both")):
         click(opinions.boxes[box], QPointF(6, opinions.boxes[box].height() / 2))
         settle(examined)
         assert examined.link.options.runners == runners
-        verdict = ask(Engine.identify, examined.sample())
+        verdict = ask(Engine.identify, examined.desk.sample())
         assert examined.verdict_view.candidates.bars == bars_of(verdict)
         assert {r for r, each in opinions.boxes.items() if each.isChecked()} == set(
             verdict.opinions
@@ -141,4 +141,6 @@ def test_strictness_reaches_the_engine_and_is_on_show(examined, ask):
     assert ask(getattr, "options").false_naming_rate == 0.001
     assert menu_action(examined, *entry).isChecked()
     assert "0.1%" in examined.status.engine.text()
-    assert examined.session.verdict.decision == ask(Engine.identify, examined.sample()).decision
+    assert (
+        examined.session.verdict.decision == ask(Engine.identify, examined.desk.sample()).decision
+    )

@@ -12,7 +12,7 @@ from core.formats.hints import AmbiguityError, Hints
 from core.gallery.change import Added
 from core.identity.evidence import Examination
 from core.identity.verdict import Verdict
-from core.progress import Listener, ignore
+from core.progress import Listener
 from core.sample import Sample
 
 FileJob = Callable[[Engine, Path, Hints], Any]
@@ -41,15 +41,13 @@ class Question:
     hint: str
 
 
-def list_files(engine: Engine, paths: Sequence[Path], *, listener: Listener) -> list[Path]:
+def list_files(engine: Engine, paths: Sequence[Path]) -> list[Path]:
     if found := list(dict.fromkeys(find_samples(paths))):
         return found
     raise SampleError("There are no ink files or scans there.")
 
 
-def on_file(
-    engine: Engine, job: FileJob, path: Path, answers: Hints, *, listener: Listener = ignore
-) -> Any:
+def on_file(engine: Engine, job: FileJob, path: Path, answers: Hints) -> Any:
     """The job's result, or a Question. An answer applies only to a file that raises its point."""
     hints = Hints()
     while True:

@@ -28,11 +28,11 @@ def photograph(folder: Path) -> Image.Image:
     window = MainWindow(link := EngineLink(folder, Options()))
     window.resize(1366, 768)
     window.show()
-    window.desk.open(synthetic_writer(2).write("\n".join(SENTENCES[8:10])))
-    session = window.session
-    while not (link.idle and session.settled and session.device) or session.inquiry.lit:
+    window.editor.open(synthetic_writer(2).write("\n".join(SENTENCES[8:10])))
+    controller = window.controller
+    while not (link.idle and controller.settled and controller.device) or controller.state.lit:
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    session.select(11)
+    controller.select(11)
     picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
     link.close()
     return picture

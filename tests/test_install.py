@@ -27,13 +27,13 @@ from writerid_app.window import MainWindow
 
 def identify(window):
     def report():
-        verdict = window.session.verdict
+        verdict = window.controller.verdict
         if window.isVisible() and verdict and verdict.candidates:
             print(verdict.candidates[0].writer, sys.modules["core"].__file__, sep="\\n")
             timer.stop()
             window.close()
 
-    window.desk.open(read_sample(pathlib.Path("query.inkml")), file="query.inkml")
+    window.editor.open(read_sample(pathlib.Path("query.inkml")), file="query.inkml")
     timer = QTimer(window, interval=200, timeout=report)
     timer.start()
 

@@ -21,7 +21,7 @@ def run(
     *,
     prepare: Callable[[MainWindow], object] | None = None,
 ) -> int:
-    """With no `gallery`, the one last chosen in the window is opened.
+    """Runs the window on `gallery`, or else on the one that was last chosen in it.
 
     `prepare` takes charge of the canvas, so the user's draft is then neither shown nor replaced.
     """

@@ -12,15 +12,14 @@ from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
 from writerid_app import theme
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
-from writerid_app.actions.tools import ToolActions
 from writerid_app.actions.writers import WriterActions
+from writerid_app.controller import Controller
 from writerid_app.dialogs.about import show_about
 from writerid_app.places import default_gallery
-from writerid_app.session import Session
 from writerid_app.settings import recent_galleries, settings
-from writerid_app.tools import TOOLS
+from writerid_app.tools import TOOLS, ToolContext
 from writerid_app.views.analysis import PANES, AnalysisView
-from writerid_app.views.desk import Desk
+from writerid_app.views.editor import SampleEditor
 from writerid_app.views.writers import WritersView
 from writerid_app.widgets import choose
 from writerid_app.widgets.plots import Plot
@@ -33,35 +32,34 @@ class Menus(QObject):
     def __init__(
         self,
         bar: QMenuBar,
-        session: Session,
-        desk: Desk,
+        controller: Controller,
+        editor: SampleEditor,
         writers_view: WritersView,
         analysis_view: AnalysisView,
         files: FileActions,
         writers: WriterActions,
         galleries: GalleryActions,
-        tools: ToolActions,
+        tools: ToolContext,
     ) -> None:
         super().__init__(bar)
-        self._bar, self._session, self._desk, self._galleries = bar, session, desk, galleries
+        self._bar, self._controller, self._editor = bar, controller, editor
         self._writers_view, self._analysis_view = writers_view, analysis_view
         self._conditions: list[tuple[QAction, Act]] = []
-        for title, fill in (
-            ("&File", partial(self._file, files)),
-            ("&Edit", self._edit),
-            ("&Gallery", partial(self._gallery, writers)),
-            ("&View", self._view),
-            ("&Decide", self._decide),
-            ("&Tools", partial(self._tools, tools)),
-            ("&Help", self._help),
-        ):
-            fill(menu := QMenu(title, bar))
-            bar.addMenu(menu)
+        self._file(self._menu("&File"), files)
+        self._edit(self._menu("&Edit"))
+        self._gallery(self._menu("&Gallery"), writers, galleries)
+        self._view(self._menu("&View"))
+        self._filled_on_use(decide := self._menu("&Decide"), "&Strictness", self._strictness)
+        self._filled_on_use(decide, "&Models", self._models)
+        menu = self._menu("&Tools")
+        for text, shortcut, place in TOOLS:
+            self._add(menu, text, partial(tools.open, place), shortcut)
+        self._add(self._menu("&Help"), "&Reading the window", partial(show_about, bar), "F1")
         for signal in (
-            self._session.arranged,
-            self._session.gallery.changed,
-            desk.swapped,
-            desk.canvas.stroke_finished,
+            self._controller.arranged,
+            self._controller.gallery.changed,
+            editor.swapped,
+            editor.canvas.stroke_finished,
             writers_view.list.itemSelectionChanged,
         ):
             signal.connect(self._enable)
@@ -79,49 +77,51 @@ class Menus(QObject):
         for view in (self._writers_view, self._analysis_view):
             if view.parent() or not show:  # without a parent it would show as a window
                 view.setVisible(show)
-        self._desk.marking = show
-        self._desk.arrange()
+        self._editor.marking = show
+        self._editor.arrange()
 
     def _set_theme(self, choice: str) -> None:
         settings().setValue("theme", choice)
         theme.apply(choice)
-        self._desk.mark()
+        self._editor.mark()
 
     def _toggle_full_screen(self) -> None:
         window = self._bar.window()
         window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def _file(self, files: FileActions, menu: QMenu) -> None:
-        window, desk, inquiry = self._bar.window(), self._desk, self._session.inquiry
+    def _file(self, menu: QMenu, files: FileActions) -> None:
+        window, editor, state = self._bar.window(), self._editor, self._controller.state
 
         def inked() -> bool:
-            return len(desk.canvas.page) > 0
+            return len(editor.canvas.page) > 0
 
         self.open = self._add(menu, "&Open ink or a scan…", files.choose_and_open, "Ctrl+O")
         self.open.setIconText("Open…")
         self._add(menu, "&Save the ink…", files.save_ink, "Ctrl+S", when=inked)
-        self.replay = self._add(menu, "&Replay", desk.replay, "Ctrl+P", when=inked)
+        self.replay = self._add(menu, "&Replay", editor.replay, "Ctrl+P", when=inked)
         menu.addSeparator()
         shown = "Export the &writing as a picture…"
-        self._add(menu, shown, desk.export, "Ctrl+Shift+E", when=lambda: inked() or desk.scanning)
+        self._add(
+            menu, shown, editor.export, "Ctrl+Shift+E", when=lambda: inked() or editor.scanning
+        )
         self._filled_on_use(menu, "Export a &plot", self._plots)
         self._add(
             menu,
             "Export the posteriors as &CSV…",
             files.export_posteriors,
-            when=lambda: inquiry.whole,
+            when=lambda: state.whole,
         )
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _edit(self, menu: QMenu) -> None:
-        desk = self._desk
-        self.undo = self._add(menu, "&Undo", desk.undo, "Ctrl+Z", when=lambda: desk.can_undo)
-        self._add(menu, "&Next person", desk.next_person, "Esc")
-        self._add(menu, "&Resample", self._session.resample, "Ctrl+R")
+        editor = self._editor
+        self.undo = self._add(menu, "&Undo", editor.undo, "Ctrl+Z", when=lambda: editor.can_undo)
+        self._add(menu, "&Next person", editor.next_person, "Esc")
+        self._add(menu, "&Resample", self._controller.resample, "Ctrl+R")
 
-    def _gallery(self, writers: WriterActions, menu: QMenu) -> None:
-        view, gallery, galleries = self._writers_view, self._session.gallery, self._galleries
+    def _gallery(self, menu: QMenu, writers: WriterActions, galleries: GalleryActions) -> None:
+        view, gallery = self._writers_view, self._controller.gallery
 
         def one() -> bool:
             return len(view.chosen()) == 1
@@ -132,7 +132,7 @@ class Menus(QObject):
         export_chosen = partial(writers.export, everyone=False)
         on_chosen = [
             self._add(menu, "Browse &samples…", writers.browse, "Ctrl+B", when=one),
-            self._add(menu, "&Add writing…", writers.add_writing, when=one),
+            self._add(menu, "&Add writing…", lambda: writers.enrol(view.chosen()[0]), when=one),
             self._add(menu, "Re&name…", writers.rename, "F2", when=one),
             self._add(
                 menu, "&Merge into…", writers.merge, when=lambda: one() and gallery.writers[1:]
@@ -144,7 +144,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "Ne&w gallery…", galleries.create, "Ctrl+Shift+N")
         self._add(menu, "&Open a gallery…", galleries.choose_and_open, "Ctrl+Shift+O")
-        self._filled_on_use(menu, "Recen&t galleries", self._recent)
+        self._filled_on_use(menu, "Recen&t galleries", partial(self._recent, galleries))
         self._add(menu, "&Import writers…", writers.import_)
         export_all = partial(writers.export, everyone=True)
         self._add(menu, "E&xport the gallery…", export_all, when=lambda: gallery.writers)
@@ -158,7 +158,7 @@ class Menus(QObject):
             "&Imaginary strokes",
             "imaginary",
             "Ctrl+I",
-            lambda on: self._session.look(imaginary=on),
+            lambda on: self._controller.look(imaginary=on),
         )
         self.imaginary.setToolTip(
             "Show the pen's way through the air in red, and real strokes in blue"
@@ -171,17 +171,6 @@ class Menus(QObject):
             action = self._add(menu, f"{choice.title()} theme", partial(self._set_theme, choice))
             _tick(action, choice == settings().value("theme", "system"), among=menu)
 
-    def _decide(self, menu: QMenu) -> None:
-        self._filled_on_use(menu, "&Strictness", self._strictness)
-        self._filled_on_use(menu, "&Models", self._models)
-
-    def _tools(self, tools: ToolActions, menu: QMenu) -> None:
-        for text, shortcut, place in TOOLS:
-            self._add(menu, text, partial(tools.open, place), shortcut)
-
-    def _help(self, menu: QMenu) -> None:
-        self._add(menu, "&Reading the window", partial(show_about, self._bar.window()), "F1")
-
     def _plots(self, menu: QMenu) -> None:
         for plot in self._bar.window().findChildren(Plot):
             if plot.isVisible():
@@ -189,31 +178,31 @@ class Menus(QObject):
         if menu.isEmpty():
             menu.addAction("No plot is showing").setEnabled(False)
 
-    def _recent(self, menu: QMenu) -> None:
-        current = self._session.link.gallery.absolute()
+    def _recent(self, galleries: GalleryActions, menu: QMenu) -> None:
+        current = self._controller.link.gallery.absolute()
         for folder in dict.fromkeys([*recent_galleries(), default_gallery()]):
             text = "Default gallery" if folder == default_gallery() else as_caption(str(folder))
-            action = self._add(menu, text, partial(self._galleries.open, folder))
+            action = self._add(menu, text, partial(galleries.open, folder))
             _tick(action, folder == current, among=menu)
 
     def _strictness(self, menu: QMenu) -> None:
-        current = self._session.link.options.false_naming_rate
+        current = self._controller.link.options.false_naming_rate
         for rate in sorted({*FALSE_NAMING_RATES, current}):
             text = f"Name about 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
             text += ", the default" * (rate == DEFAULT_FALSE_NAMING_RATE)
-            action = self._add(menu, text, partial(self._session.configure, false_naming_rate=rate))
+            action = self._add(
+                menu, text, partial(self._controller.configure, false_naming_rate=rate)
+            )
             _tick(action, rate == current, among=menu)
 
     def _models(self, menu: QMenu) -> None:
-        models = self._session.link.options.models
+        models = self._controller.link.options.models
 
         def use(chosen: tuple[Path, ...]) -> None:
-            self._session.configure(models=chosen)
+            self._controller.configure(models=chosen)
 
         def add() -> None:
-            if path := choose.file_to_open(
-                self._bar.window(), "Use a model", "Models (*.safetensors)"
-            ):
+            if path := choose.file_to_open(self._bar, "Use a model", "Models (*.safetensors)"):
                 use((*(each for each in models if each != path), path))
 
         _tick(self._add(menu, "The &shipped models", partial(use, ())), not models)
@@ -222,6 +211,10 @@ class Menus(QObject):
             _tick(self._add(menu, as_caption(model.name), partial(use, others)), True)
         menu.addSeparator()
         self._add(menu, "&Use a trained model…", add)
+
+    def _menu(self, title: str) -> QMenu:
+        self._bar.addMenu(menu := QMenu(title, self._bar))
+        return menu
 
     def _add(
         self, menu: QMenu, text: str, act: Act, shortcut: str = "", *, when: Act | None = None

@@ -1,4 +1,4 @@
-"""The main window: it lays out the views and joins them to the session."""
+"""The main window: it lays out the views and joins them to the controller."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
@@ -7,23 +7,22 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWid
 from core.gallery.digest import digest_of
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
-from writerid_app.actions.tools import ToolActions
 from writerid_app.actions.writers import WriterActions
 from writerid_app.backend.link import EngineLink
 from writerid_app.capture.mapping import ScreenWatch
+from writerid_app.controller import Controller
 from writerid_app.menus import Menus
 from writerid_app.places import data_folder
-from writerid_app.session import Session
 from writerid_app.settings import settings
 from writerid_app.tools import BATCH, PEN_CHECK, ToolContext
 from writerid_app.views.analysis import AnalysisView
-from writerid_app.views.desk import Desk
+from writerid_app.views.editor import SampleEditor
 from writerid_app.views.status import StatusBar
 from writerid_app.views.verdict import VerdictView
 from writerid_app.views.writers import WritersView
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.notices import NoticeBar
-from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.controls import button, column, row, shrinkable
+from writerid_app.widgets.messages import NoticeBar
 from writerid_app.widgets.text import plain_label
 
 SCREENS_CHANGED = "The screens have changed, which can stretch what the tablet writes."
@@ -33,35 +32,35 @@ class MainWindow(QMainWindow):
     def __init__(self, link: EngineLink) -> None:
         super().__init__()
         self.link = link
-        self.session = session = Session(link, lambda: self.desk.sample(), self)
-        self.desk = desk = Desk(session)
-        self.canvas = self.desk.canvas
-        self.writers_view = WritersView(session.gallery)
-        self.verdict_view = VerdictView(session)
-        self.analysis_view = AnalysisView(session)
-        self.notices, self.status = NoticeBar(), StatusBar(session)
+        self.controller = controller = Controller(link, lambda: self.editor.sample(), self)
+        self.editor = editor = SampleEditor(controller)
+        self.canvas = self.editor.canvas
+        self.writers_view = WritersView(controller.gallery)
+        self.verdict_view = VerdictView(controller)
+        self.analysis_view = AnalysisView(controller)
+        self.notices, self.status = NoticeBar(), StatusBar(controller)
         self.banner = plain_label(role="banner", wrap=True)
-        self.file_label = yielding(plain_label(role="hint"))
-        self.next_button = button("Next person", desk.next_person, role="primary", tip="Esc")
-        self.files = files = FileActions(self, session, desk, self.status)
-        self.writers = writers = WriterActions(self, session, desk, self.writers_view, self.status)
-        context = ToolContext(link, session.gallery, files.writing, files.open, writers.enrol)
-        self.tools = ToolActions(self, context)
-        views = desk, self.writers_view, self.analysis_view
-        actions = files, writers, GalleryActions(self, session), self.tools
-        self.menus = Menus(self.menuBar(), session, *views, *actions)
+        self.file_label = shrinkable(plain_label(role="hint"))
+        self.next_button = button("Next person", editor.next_person, role="primary", tip="Esc")
+        self.files = files = FileActions(self, controller, editor, self.status)
+        self.writers = WriterActions(self, controller, editor, self.writers_view, self.status)
+        enrol = self.writers.enrol
+        self.tools = ToolContext(self, link, controller.gallery, files.writing, files.open, enrol)
+        views = editor, self.writers_view, self.analysis_view
+        galleries, bar = GalleryActions(self, controller), self.menuBar()
+        self.menus = Menus(bar, controller, *views, files, self.writers, galleries, self.tools)
         self._lay_out()
         self._connect()
         self.set_banner("")
         self.setAcceptDrops(True)
-        QTimer.singleShot(0, self, session.gallery.refresh)  # starts the engine, once we are up
+        QTimer.singleShot(0, self, controller.gallery.refresh)  # starts the engine, once we are up
 
     def keep_draft(self) -> None:
         """Bring back the ink that was on the canvas, and keep it safe from now on.
 
         Enrolled ink is left to the gallery, so that no copy outlives its writer's removal.
         """
-        gallery, path = self.session.gallery, data_folder() / "canvas.draft"
+        gallery, path = self.controller.gallery, data_folder() / "canvas.draft"
         self.canvas.keep_draft(path, unless=lambda ink: gallery.holds(digest_of(ink)))
         gallery.changed.connect(self.canvas.drop_needless_draft)
 
@@ -83,7 +82,7 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.session.gallery.refresh()  # a network folder tells nobody of its changes
+            self.controller.gallery.refresh()  # a network folder tells nobody of its changes
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -93,7 +92,7 @@ class MainWindow(QMainWindow):
             remembered.setValue(name, splitter.saveState())
         for dialog in self.findChildren(QDialog):
             dialog.done(0)  # not `close`, at which an enrolment would offer to discard its draft
-        self.session.close()
+        self.controller.close()
 
     def _lay_out(self) -> None:
         def tool(action: QAction) -> QToolButton:
@@ -109,7 +108,7 @@ class MainWindow(QMainWindow):
             *map(tool, (menus.imaginary, menus.analysis)),
         )
         writing = QWidget()
-        column(tools, (self.desk, 1), on=writing)
+        column(tools, (self.editor, 1), on=writing)
         middle = _splitter(Qt.Orientation.Vertical, (writing, 350, 1), (self.analysis_view, 330, 1))
         panes = (self.writers_view, 190, 0), (middle, 830, 4), (self.verdict_view, 310, 1)
         across = _splitter(Qt.Orientation.Horizontal, *panes)
@@ -127,9 +126,9 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
 
     def _connect(self) -> None:
-        self.session.notice.connect(self.notices.say)
-        self.session.gallery.changed.connect(self._show_names)
-        self.desk.swapped.connect(self._show_names)
+        self.controller.notice.connect(self.notices.say)
+        self.controller.gallery.changed.connect(self._show_names)
+        self.editor.swapped.connect(self._show_names)
         self.writers_view.enrol_requested.connect(self.writers.enrol)
         self.writers_view.list.itemActivated.connect(self.writers.browse)
         self.verdict_view.add_requested.connect(lambda: self.writers.enrol_sample(new=False))
@@ -139,12 +138,11 @@ class MainWindow(QMainWindow):
 
     def _show_names(self) -> None:
         self.setWindowTitle(f"{self.link.gallery.name} – WriterID")
-        self.file_label.setText(self.desk.file)
+        self.file_label.setText(self.editor.file)
 
     def _offer_pen_check(self) -> None:
-        self.notices.say(
-            SCREENS_CHANGED, offer=("Check the pen…", lambda: self.tools.open(PEN_CHECK))
-        )
+        offer = "Check the pen…", lambda: self.tools.open(PEN_CHECK)
+        self.notices.say(SCREENS_CHANGED, offer=offer)
 
 
 def _splitter(orientation: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:

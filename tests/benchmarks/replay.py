@@ -35,7 +35,7 @@ def replay(material, minutes):
         waits, delays, sizes, sent, kept, begun = [], [], [], 0, 0, cpu_seconds()
         window.frames.clear()
         for person in count():
-            window.desk.next_person()
+            window.editor.next_person()
             window.menus.show_pane(person % 3)
             own = material.ink[person % KNOWN]
             ink = pen.placed(window.canvas, own[-1 - person // KNOWN % len(own)]())
@@ -70,12 +70,12 @@ def _played(window, ink):
     judged = {}
 
     def note():
-        if (sample := window.session.inquiry.sample) is not None:
+        if (sample := window.controller.state.sample) is not None:
             judged.setdefault(len(sample), time.monotonic())
 
-    window.session.judged.connect(note)
+    window.controller.judged.connect(note)
     due, sent = live.play(window.canvas, ink)
     driving.settle(window)
-    window.session.judged.disconnect(note)
+    window.controller.judged.disconnect(note)
     covering = np.searchsorted(list(judged), np.arange(len(ink)), side="right")
     return np.subtract(sent, due), np.array(list(judged.values()))[covering] - due

@@ -76,7 +76,7 @@ def opened(gallery, kind=MainWindow):
         window = kind(link)
         window.resize(1366, 740)
         window.show()
-        driving.wait_until(lambda: window.session.device)
+        driving.wait_until(lambda: window.controller.device)
         yield window
     finally:
         link.close()
@@ -95,7 +95,7 @@ def cpu_seconds():
 def answered(window):
     """Sleeps until there is news, since polling would be counted."""
     driving.pause(0.03)
-    while window.session.waiting or not window.link.idle:
+    while window.controller.waiting or not window.link.idle:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
 
@@ -111,7 +111,7 @@ def features(material):
 
 def _update(material, window, lines, writer):
     """The time of an update, but for that of the pen's own events."""
-    window.desk.next_person()
+    window.editor.next_person()
     window.link.request(forget)
     ink = pen.placed(window.canvas, material.page(lines, writer))
     moments = {len(part) - 1 for part in growing(ink, lines)}
@@ -122,7 +122,7 @@ def _update(material, window, lines, writer):
 def _frames(material, window):
     canvas = window.canvas
     for lines in (1, PAGE_LINES):
-        window.desk.next_person()
+        window.editor.next_person()
         ink, frames = pen.placed(canvas, material.page(lines)), []
         for point in pen.Pen(canvas).points(ink):
             if point > len(ink) - 300 and point % 3 == 0:

@@ -99,7 +99,7 @@ def open_window(link):
         window.resize(1366, 740)
         window.show()
         window.activateWindow()
-        driving.wait_until(lambda: window.session.device)
+        driving.wait_until(lambda: window.controller.device)
         return window
 
     yield make
@@ -120,6 +120,6 @@ def examined(window):
     """The window, showing its verdict on a line by the first writer."""
     from tests.writerid_app import driving, engine_jobs
 
-    window.desk.open(engine_jobs.query(0))
+    window.editor.open(engine_jobs.query(0))
     driving.settle(window)
     return window

@@ -26,8 +26,8 @@ def wait_until(condition, *, patience_s=120):
 def settle(window):
     """Wait until the window shows the engine's last word, and nothing moves."""
     pause(0.03)
-    session = window.session
-    wait_until(lambda: window.link.idle and session.settled and not session.inquiry.lit)
+    controller = window.controller
+    wait_until(lambda: window.link.idle and controller.settled and not controller.state.lit)
 
 
 def menu_action(window, *titles):

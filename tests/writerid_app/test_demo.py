@@ -9,20 +9,20 @@ from tests.writerid_app import driving
 from tests.writerid_app.pen import Pen
 from writerid_app import app
 from writerid_app.cli.main import main
-from writerid_app.demo import show
+from writerid_app.demo import player
 from writerid_app.demo.cast import ENROLLED, turns
 from writerid_app.enrolment.draft import Draft
 
 
 @pytest.fixture
 def quick(monkeypatch):
-    monkeypatch.setattr(show, "SPEED", 60)
-    monkeypatch.setattr(show, "PAUSE_MS", 10**6)
+    monkeypatch.setattr(player, "SPEED", 60)
+    monkeypatch.setattr(player, "PAUSE_MS", 10**6)
 
 
 def test_the_cast_is_told_apart_until_the_user_takes_over(quick, open_window, ask):
     window = open_window()
-    running = show.Show(window)
+    running = player.DemoPlayer(window)
     driving.wait_until(lambda: len(window.canvas.page) and not window.canvas.replaying)
     driving.settle(window)
     assert driving.listed_writers(window) == list(ENROLLED)
@@ -53,6 +53,6 @@ def test_the_gallery_is_thrown_away_with_any_unfinished_enrolment(monkeypatch, d
     monkeypatch.setattr(app, "run", run)
     assert CliRunner().invoke(main, ["demo"]).exit_code == 0
     ((gallery, prepare),) = used
-    assert prepare is show.Show
+    assert prepare is player.DemoPlayer
     assert not gallery.exists()
     assert not list(data_home.rglob("*.npz"))

@@ -37,11 +37,11 @@ def test_failures_come_back_as_messages(link):
 
 def test_a_cancelled_job_stops_and_says_nothing_more(link, ask):
     heard, reports = [], []
-    ticket = link.request(
+    call = link.request(
         jobs.toil, on_progress=reports.append, on_result=heard.append, on_error=heard.append
     )
     wait_until(lambda: reports)
-    ticket.cancel()
+    call.cancel()
     count = len(reports)
     link.request(jobs.echo, "next", on_result=heard.append)
     wait_until(lambda: link.idle, patience_s=20)

@@ -20,7 +20,7 @@ def headline(window, lines):
     for row, line in enumerate(lines):
         write(window.canvas, line, row=row, rows=len(lines))
         driving.settle(window)
-        if window.session.verdict.decision != "undecided":
+        if window.controller.verdict.decision != "undecided":
             break
     return window.verdict_view.headline.text()
 
@@ -35,14 +35,14 @@ def test_three_writers_enrolled_in_the_dialog_are_named_and_again_after_a_restar
     enrolling.tap(dialog.naming.close_button)
     assert driving.listed_writers(window) == NAMES
     assert [headline(window, later[:2]) for _, later in writers] == NAMES
-    before = window.session.verdict.candidates[0].probability
+    before = window.controller.verdict.candidates[0].probability
     window.close()
 
     restarted = MainWindow(EngineLink(link.gallery, Options()))
     try:
         restarted.show()
         assert [headline(restarted, later[:2]) for _, later in writers] == NAMES
-        assert restarted.session.verdict.candidates[0].probability == pytest.approx(
+        assert restarted.controller.verdict.candidates[0].probability == pytest.approx(
             before, abs=0.01
         )
     finally:
@@ -59,6 +59,6 @@ def test_no_point_is_lost_at_200_events_a_second_while_the_engine_is_busy(real_d
     live.play(window.canvas, ink)
     driving.settle(window)
     assert any(busy)
-    for kept in (window.canvas.ink(), window.session.inquiry.sample):
+    for kept in (window.canvas.ink(), window.controller.state.sample):
         np.testing.assert_allclose(kept.xy, ink.xy, atol=1e-6)
         np.testing.assert_array_equal(kept.start, ink.start)

@@ -76,7 +76,7 @@ def test_the_layout_and_the_ink_are_there_again_at_the_next_start(window, open_w
     pen.write(window.canvas, query(1))
     choose(window, "View", "Analysis")
     choose(window, "View", "Imaginary")
-    ink = window.desk.sample()
+    ink = window.editor.sample()
     window.close()
     again = open_window()
     again.keep_draft()
@@ -84,7 +84,7 @@ def test_the_layout_and_the_ink_are_there_again_at_the_next_start(window, open_w
     assert not again.analysis_view.isVisible()
     assert not again.writers_view.isVisible()
     assert not again.canvas._imaginary
-    np.testing.assert_array_equal(again.desk.sample().xy, ink.xy)
+    np.testing.assert_array_equal(again.editor.sample().xy, ink.xy)
     assert again.verdict_view.headline.text() == NAMES[1]
 
 
@@ -120,7 +120,7 @@ def test_another_model_re_embeds_the_gallery_and_a_bad_one_is_taken_back(examine
 def test_the_user_hears_of_a_gpu_fault_and_of_a_crash_and_loses_no_ink(examined):
     examined.link.request(engine_jobs.leave_notice, "The GPU failed.")
     examined.link.request(engine_jobs.die)
-    examined.session.resample()
+    examined.controller.resample()
     settle(examined)
     assert examined.notices.isVisible()
     assert examined.notices.label.text() == f"The GPU failed.\n{DIED}"

@@ -1,4 +1,4 @@
-"""Opening, saving and exporting the writing on the desk."""
+"""Opening, saving and exporting the writing on show."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,36 +11,36 @@ from core.formats import Hints, write_ink
 from core.formats.spreadsheet import write_table
 from core.sample import Sample
 from writerid_app.backend import jobs
+from writerid_app.controller import Controller
 from writerid_app.dialogs.hint import HintDialog
-from writerid_app.session import Session
-from writerid_app.state.table import posterior_table
-from writerid_app.views.desk import Desk
+from writerid_app.state.view_state import posterior_table
+from writerid_app.views.editor import SampleEditor
 from writerid_app.views.status import StatusBar
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import attempt, tell
+from writerid_app.widgets.messages import attempt, warn
 
 
 @dataclass
 class FileActions:
     parent: QWidget
-    session: Session
-    desk: Desk
+    controller: Controller
+    editor: SampleEditor
     status: StatusBar
     _last: tuple[Path, Hints] | None = None
 
     def writing(self) -> tuple[Sample, str, tuple[Path, Hints] | None]:
         """The writing on show, its file's name, and how that file was read."""
-        return self.desk.sample(), self.desk.file, self._last if self.desk.file else None
+        return self.editor.sample(), self.editor.file, self._last if self.editor.file else None
 
     def choose_and_open(self) -> None:
         if path := choose.file_to_open(self.parent, "Open", choose.SAMPLES):
             self.open(path)
 
     def open(self, path: Path, answers: Hints | None = None) -> None:
-        """The engine's process reads it, so that a large or broken file cannot stop the pen."""
+        """Opens a file in the engine's process, so that a large one cannot stop the pen."""
         answers = answers or Hints()
         self.status.showMessage(f"Opening {path.name}…")
-        self.session.link.request(
+        self.controller.link.request(
             jobs.on_file,
             jobs.read_file,
             path,
@@ -52,12 +52,12 @@ class FileActions:
 
     def save_ink(self) -> None:
         kinds = "InkML (*.inkml)", "Table (*.csv)"
-        ink = self.desk.canvas.ink()
+        ink = self.editor.canvas.ink()
         if path := choose.file_to_save(self.parent, "Save the ink", "writing", *kinds):
             self._save(path, partial(write_ink, ink, path))
 
     def export_posteriors(self) -> None:
-        examination = self.session.inquiry.examination
+        examination = self.controller.state.examination
         title = "Export the posteriors"
         if examination and (
             path := choose.file_to_save(self.parent, title, "posteriors", "CSV (*.csv)")
@@ -69,10 +69,10 @@ class FileActions:
             self.status.report(f"Saved {path.name}.")
 
     def _opened(
-        self, path: Path, answers: Hints, found: tuple[Sample, Hints] | jobs.Question
+        self, path: Path, answers: Hints, found: tuple[Sample, Hints] | jobs.Ambiguity
     ) -> None:
         self.status.clearMessage()
-        if isinstance(found, jobs.Question):
+        if isinstance(found, jobs.Ambiguity):
             dialog = HintDialog(self.parent, f"{path.name}: {found.message}", found.hint)
             dialog.accepted.connect(
                 lambda: self.open(path, replace(answers, **{found.hint: dialog.answer()}))
@@ -81,8 +81,8 @@ class FileActions:
         else:
             sample, hints = found
             self._last = path, hints
-            self.desk.open(sample, file=path.name)
+            self.editor.open(sample, file=path.name)
 
     def _not_opened(self, path: Path, message: str) -> None:
         self.status.clearMessage()
-        tell(self.parent, f"{path.name}: {message}")
+        warn(self.parent, f"{path.name}: {message}")

@@ -13,14 +13,14 @@ from core.sample import Sample
 from core.wording import counted
 from writerid_app.backend import jobs
 from writerid_app.backend.task import Task
+from writerid_app.controller import Controller
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.dialogs.samples import SamplesDialog
-from writerid_app.session import Session
-from writerid_app.views.desk import Desk
+from writerid_app.views.editor import SampleEditor
 from writerid_app.views.status import StatusBar
 from writerid_app.views.writers import WritersView
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import confirm, tell
+from writerid_app.widgets.messages import confirm, warn
 from writerid_app.widgets.text import isolated
 
 if TYPE_CHECKING:
@@ -30,22 +30,32 @@ ARCHIVES = "WriterID gallery (*.writerid)"
 
 
 class WriterActions(QObject):
-    """Those on one writer act on the first who is chosen in the list."""
+    """Enrols and changes writers. An action on one writer takes the first who is selected."""
 
     def __init__(
-        self, parent: QWidget, session: Session, desk: Desk, view: WritersView, status: StatusBar
+        self,
+        parent: QWidget,
+        controller: Controller,
+        editor: SampleEditor,
+        view: WritersView,
+        status: StatusBar,
     ) -> None:
         super().__init__(parent)
-        self._parent, self._session, self._desk, self._status = parent, session, desk, status
-        self._gallery, self._chosen = session.gallery, view.chosen
-        self._task = Task(session.link, parent)
+        self._parent, self._controller, self._editor, self._status = (
+            parent,
+            controller,
+            editor,
+            status,
+        )
+        self._gallery, self._chosen = controller.gallery, view.chosen
+        self._task = Task(controller.link, parent)
 
     def enrol(
         self, name: str = "", *, samples: Sequence[tuple[Sample, Provenance]] = ()
     ) -> "EnrolDialog":
         from writerid_app.enrolment.dialog import EnrolDialog
 
-        dialog = EnrolDialog(self._session.link, self._parent, name=name, samples=samples)
+        dialog = EnrolDialog(self._controller.link, self._parent, name=name, samples=samples)
         dialog.enrolled.connect(self._gallery.refresh)
         self._gallery.changed.connect(dialog.follow_gallery)
         dialog.finished.connect(dialog.deleteLater)
@@ -55,21 +65,18 @@ class WriterActions(QObject):
     def browse(self) -> None:
         for writer in self._gallery.writers:
             if [writer.name] == self._chosen()[:1]:
-                dialog = SamplesDialog(self._parent, self._session.link, self._gallery, writer)
-                dialog.open_requested.connect(self._desk.open)
+                dialog = SamplesDialog(self._parent, self._controller.link, self._gallery, writer)
+                dialog.open_requested.connect(self._editor.open)
                 dialog.writing_requested.connect(self.enrol)
                 dialog.change_requested.connect(self.change)
                 dialog.open()
 
-    def add_writing(self) -> None:
-        self.enrol(self._chosen()[0])
-
     def enrol_sample(self, *, new: bool) -> None:
         """Takes the writing on show to the enrolment dialog, which checks it first."""
         parent, name = self._parent, ""
-        samples = [(self._desk.sample(), self._desk.provenance())]
+        samples = [(self._editor.sample(), self._editor.provenance())]
         if not new:
-            verdict = self._session.verdict
+            verdict = self._controller.verdict
             named = (verdict and verdict.writer) or ""
             question = "Whose writing is this?"
             names = self._gallery.names
@@ -108,7 +115,9 @@ class WriterActions(QObject):
 
         def summary(notes: Sequence[str]) -> str:
             if notes:
-                self._session.notice.emit(f"Left out: {counted(len(notes), 'sample')}. {notes[0]}")
+                self._controller.notice.emit(
+                    f"Left out: {counted(len(notes), 'sample')}. {notes[0]}"
+                )
             return f"Exported {who}."
 
         if path := choose.file_to_save(self._parent, f"Export {who}", "writers", ARCHIVES):
@@ -137,4 +146,4 @@ class WriterActions(QObject):
 
     def _failed(self, message: str) -> None:
         self._status.clearMessage()
-        tell(self._parent, message)
+        warn(self._parent, message)

@@ -1,21 +1,29 @@
-"""What the window asks of the engine's process, beyond the engine's own methods."""
+"""The jobs that the window and its dialogs run in the engine's process, besides Engine's own."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from core.analysis.inputs import Input, handwriting, read_input
 from core.engine import Engine
-from core.errors import SampleError
-from core.formats import find_samples, read_sample
-from core.formats.hints import AmbiguityError, Hints
+from core.errors import SampleError, WriterIdError
+from core.formats import Hints, find_samples, read_sample
+from core.formats.hints import AmbiguityError
 from core.gallery.change import Added
+from core.gallery.digest import digest_of
 from core.identity.evidence import Examination
+from core.identity.findings import EnrolmentCheck
 from core.identity.verdict import Verdict
-from core.progress import Listener
-from core.sample import Sample
+from core.progress import Listener, Progress
+from core.reading.reading import Reading
+from core.sample import Medium, Sample
+from core.scan.scan import Scan
 
 FileJob = Callable[[Engine, Path, Hints], Any]
+THUMBNAIL = (250, 96)
 
 
 def prepare(engine: Engine, *, listener: Listener) -> str:
@@ -34,7 +42,7 @@ def examine(engine: Engine, sample: Sample, **choices: Any) -> Examination:
 
 
 @dataclass(frozen=True)
-class Question:
+class Ambiguity:
     """A file can be read in several ways, and this field of Hints would settle it."""
 
     message: str
@@ -57,7 +65,7 @@ def on_file(engine: Engine, job: FileJob, path: Path, answers: Hints) -> Any:
             if not error.hint or getattr(hints, error.hint) is not None:
                 raise
             if (answer := getattr(answers, error.hint)) is None:
-                return Question(str(error), error.hint)
+                return Ambiguity(str(error), error.hint)
             hints = replace(hints, **{error.hint: answer})
 
 
@@ -81,3 +89,80 @@ def import_writers(engine: Engine, path: Path) -> list[Added]:
     from core.gallery.transfer import import_gallery
 
     return import_gallery(engine.gallery, path)
+
+
+def enrolled_words(engine: Engine, name: str) -> dict[Medium, float]:
+    """About how much of `name`'s writing the gallery holds. A damaged sample counts for none."""
+    writer, words = engine.gallery.find(name), defaultdict[Medium, float](float)
+    for entry in writer.samples if writer else ():
+        with suppress(WriterIdError):
+            words[entry.medium] += engine.measure([engine.sample(entry.id)])
+    return words
+
+
+def appraise(engine: Engine, sample: Sample) -> tuple[float, str]:
+    """About how many words the sample holds, or else why it cannot be enrolled."""
+    try:
+        reading = engine.read(sample)
+    except SampleError as error:
+        return 0.0, str(error)
+    return (0.0, reading.fault) if reading.fault else (reading.words, "")
+
+
+def check_usable(
+    engine: Engine, name: str, samples: Sequence[Sample], *, listener: Listener
+) -> tuple[list[str], EnrolmentCheck | None]:
+    """Each sample's problem, and the check on those that have none."""
+    problems: list[str] = []
+    for sample in samples:
+        listener(Progress("Reading the writing", len(problems), len(samples)))
+        problems.append(appraise(engine, sample)[1])
+    usable = [sample for sample, problem in zip(samples, problems, strict=True) if not problem]
+    return problems, engine.check_enrolment(name, usable, listener) if usable else None
+
+
+def open_input(engine: Engine, path: Path, hints: Hints) -> Input:
+    return read_input(path, hints)
+
+
+def window_input(
+    engine: Engine, sample: Sample, name: str, opened: tuple[Path, Hints] | None
+) -> Input:
+    """The window's writing as an Input, with its file's hash if that still holds the same."""
+    whole = Scan(sample.pages) if isinstance(sample, Scan) else sample
+    try:
+        if name and opened and digest_of((found := read_input(*opened)).sample) == digest_of(whole):
+            return replace(found, sample=sample)
+    except SampleError:
+        pass
+    return Input(name or "Written in the window", sample)
+
+
+def read_for_grouping(engine: Engine, path: Path, hints: Hints) -> tuple[Reading, bytes, Hints]:
+    """The reading, a thumbnail as an image file's bytes, and the hints that it took."""
+    from core.report.pictures import whole
+
+    reading = handwriting(engine, sample := read_sample(path, hints))
+    first = Scan(sample.pages[:1]) if isinstance(sample, Scan) else sample
+    return reading, whole(first, (), THUMBNAIL)[0].content, hints
+
+
+def group(engine: Engine, readings: Sequence[Reading], *, listener: Listener) -> list[list[int]]:
+    from core.analysis.group import groups_of
+
+    return groups_of(engine.panel, readings, listener)
+
+
+def read_again(engine: Engine, files: Sequence[tuple[Path, Hints]]) -> list[Sample]:
+    return [read_sample(path, hints) for path, hints in files]
+
+
+def report(engine: Engine, questioned: Input, known: Sequence[Input], *, listener: Listener) -> str:
+    """The HTML report of a comparison or, with no `known` samples, of an identification."""
+    from core.analysis.compare import compare
+    from core.report.reports import comparison_report, identification_report
+
+    if not known:
+        return identification_report(engine, questioned, listener)
+    comparison = compare(engine, questioned, known, listener)
+    return comparison_report(engine, questioned, known, comparison)

@@ -1,4 +1,4 @@
-"""The window's line to the engine's process. No call here waits for the engine, bar `close`."""
+"""Sends jobs to the engine's process. No call here waits for the engine, except `close`."""
 
 import itertools
 import multiprocessing
@@ -24,8 +24,8 @@ DIED = "The engine stopped unexpectedly before it had finished. Your writing is 
 
 
 @dataclass(eq=False)
-class Ticket:
-    """One request. Its callbacks run on the window's thread, and never once it is cancelled."""
+class PendingCall:
+    """Tracks one request. Its callbacks run on the GUI thread, and never once it is cancelled."""
 
     link: "EngineLink"
     request: Request
@@ -49,12 +49,12 @@ class EngineLink(QObject):
         super().__init__()
         self.gallery, self.options = gallery, options  # assign to change them for later requests
         self._numbers = itertools.count(1)
-        self._unanswered: set[Ticket] = set()
+        self._unanswered: set[PendingCall] = set()
         self._context = multiprocessing.get_context("spawn")
         self._cancelled = self._context.RawValue(c_int64, 0)
         self._changed = threading.Condition()  # guards the four fields below
-        self._waiting: list[Ticket] = []
-        self._running: Ticket | None = None
+        self._waiting: list[PendingCall] = []
+        self._running: PendingCall | None = None
         self._process: BaseProcess | None = None
         self._closing = False
         self._connection: Connection
@@ -77,7 +77,7 @@ class EngineLink(QObject):
         on_progress: Listener | None = None,
         key: str | None = None,
         **kwargs: Any,
-    ) -> Ticket:
+    ) -> PendingCall:
         """Run `job(engine, *args, **kwargs)`, with `listener=` too if there is `on_progress`.
 
         A `key` marks a question that changes nothing. It replaces a waiting one with that key,
@@ -86,35 +86,35 @@ class EngineLink(QObject):
         """
         number = next(self._numbers)
         request = Request(number, self.gallery, self.options, job, args, kwargs, bool(on_progress))
-        ticket = Ticket(self, request, key, on_result, on_error, on_progress)
-        self._unanswered.add(ticket)
+        call = PendingCall(self, request, key, on_result, on_error, on_progress)
+        self._unanswered.add(call)
         with self._changed:
             for older in [t for t in self._waiting if key is not None and t.key == key]:
                 older.cancel()
-            self._waiting.append(ticket)
+            self._waiting.append(call)
             self._changed.notify()
-        return ticket
+        return call
 
-    def cancel(self, ticket: Ticket) -> None:
-        """A job that has started stops at its next report of progress."""
-        ticket.cancelled = True
-        self._unanswered.discard(ticket)
+    def cancel(self, call: PendingCall) -> None:
+        """Cancels a call. A job that has started stops at its next report of progress."""
+        call.cancelled = True
+        self._unanswered.discard(call)
         with self._changed:
-            if ticket in self._waiting:
-                self._waiting.remove(ticket)
-            elif ticket is self._running:
-                self._cancelled.value = ticket.request.number
+            if call in self._waiting:
+                self._waiting.remove(call)
+            elif call is self._running:
+                self._cancelled.value = call.request.number
 
     def cancel_all(self, key: str | None = None) -> None:
         """Cancel every request, or those with `key`."""
-        for ticket in [t for t in self._unanswered if key in (None, t.key)]:
-            ticket.cancel()
+        for call in [t for t in self._unanswered if key in (None, t.key)]:
+            call.cancel()
 
     def close(self) -> None:
         """Stop the process, once the quick changes that the user asked for have been made."""
         with self._changed:
-            for ticket in [t for t in self._unanswered if t.key or t.on_progress]:
-                ticket.cancel()
+            for call in [t for t in self._unanswered if t.key or t.on_progress]:
+                call.cancel()
             self._closing = True
             self._changed.notify()
             changing = self._waiting or (self._running and not self._running.cancelled)
@@ -125,33 +125,33 @@ class EngineLink(QObject):
                 self._process.kill()
         self._thread.join()
 
-    def _deliver(self, ticket: Ticket, message: Progress | Reply | str) -> None:
+    def _deliver(self, call: PendingCall, message: Progress | Reply | str) -> None:
         if isinstance(message, str):
             self.notice.emit(message)
         elif isinstance(message, Progress):
-            if ticket.on_progress and not ticket.cancelled:
-                ticket.on_progress(message)
+            if call.on_progress and not call.cancelled:
+                call.on_progress(message)
         else:
-            self._unanswered.discard(ticket)
+            self._unanswered.discard(call)
             for notice in message.notices:
                 self.notice.emit(notice)
-            if ticket.cancelled:
+            if call.cancelled:
                 return
             if message.error is not None:
-                (ticket.on_error or self.notice.emit)(message.error)
-            elif ticket.on_result:
-                ticket.on_result(message.result)
+                (call.on_error or self.notice.emit)(message.error)
+            elif call.on_result:
+                call.on_result(message.result)
 
     def _work(self) -> None:
-        while ticket := self._next():
-            reply = self._exchange(ticket)
-            if reply is None and ticket.key and not ticket.cancelled:
-                self._arrived.emit(ticket, RESTARTED)
-                reply = self._exchange(ticket)
-            self._arrived.emit(ticket, reply or Reply(error=DIED))
+        while call := self._next():
+            reply = self._exchange(call)
+            if reply is None and call.key and not call.cancelled:
+                self._arrived.emit(call, RESTARTED)
+                reply = self._exchange(call)
+            self._arrived.emit(call, reply or Reply(error=DIED))
         self._stop()
 
-    def _next(self) -> Ticket | None:
+    def _next(self) -> PendingCall | None:
         with self._changed:
             self._running = None
             self._changed.wait_for(lambda: self._waiting or self._closing)
@@ -159,20 +159,20 @@ class EngineLink(QObject):
                 self._running = self._waiting.pop(0)
             return self._running
 
-    def _exchange(self, ticket: Ticket) -> Reply | None:
+    def _exchange(self, call: PendingCall) -> Reply | None:
         """The engine's reply, or None if it died."""
         try:
-            request = pickle.dumps(ticket.request, pickle.HIGHEST_PROTOCOL)
+            request = pickle.dumps(call.request, pickle.HIGHEST_PROTOCOL)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             return Reply(error=f"That job cannot be sent to the engine: {error}")
         try:
             if not (self._process and self._process.is_alive()):
                 self._start()
-            if ticket.cancelled:
+            if call.cancelled:
                 return Reply()
             self._connection.send_bytes(request)
             while not isinstance(message := self._connection.recv(), Reply):
-                self._arrived.emit(ticket, message)
+                self._arrived.emit(call, message)
         except (EOFError, OSError):
             self._stop()
             return None

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.progress import Progress
-from writerid_app.backend.link import EngineLink, Ticket
+from writerid_app.backend.link import EngineLink, PendingCall
 
 Job = Callable[..., Any]
 Slot = Callable[[Any], object]
@@ -29,12 +29,12 @@ class Task(QObject):
     def __init__(self, link: EngineLink, widget: QWidget) -> None:
         super().__init__(widget)
         self._link, self.widget = link, widget
-        self._ticket: Ticket | None = None
+        self._call: PendingCall | None = None
         self._keys: set[str] = set()
 
     @property
     def busy(self) -> bool:
-        return self._ticket is not None
+        return self._call is not None
 
     def run(
         self,
@@ -45,10 +45,10 @@ class Task(QObject):
         stage: Progress | None = None,
     ) -> None:
         """Runs a job in place of the last one. `stage` is shown instead of its own progress."""
-        if self._ticket:
-            self._ticket.cancel()
+        if self._call:
+            self._call.cancel()
         reports = "listener" in signature(job).parameters
-        self._ticket = self._link.request(
+        self._call = self._link.request(
             job,
             *args,
             on_result=partial(self._end, on_result),
@@ -74,12 +74,12 @@ class Task(QObject):
         """Cancels the foreground job and every query."""
         while self._keys:
             self.cancel_query(self._keys.pop())
-        if self._ticket:
-            self._ticket.cancel()
+        if self._call:
+            self._call.cancel()
         self._end(lambda _: None, None)
 
     def _end(self, slot: Slot, answer: Any) -> None:
-        self._ticket = None
+        self._call = None
         self.progressed.emit(None)
         slot(answer)
         self.changed.emit()

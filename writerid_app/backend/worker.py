@@ -23,7 +23,7 @@ PROGRESS_INTERVAL_S = 0.03
 
 @dataclass(frozen=True)
 class Request:
-    """Carries the gallery and options, so that a restarted process needs no history."""
+    """A job to run, with its gallery and options, so that a restarted process needs no history."""
 
     number: int
     gallery: Path

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, QTimer, Signal
@@ -11,10 +12,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
 from core.ink.normalise import letter_height
-from writerid_app.capture.drafts import load_draft, save_draft
+from writerid_app.capture.autosave import load_draft, save_draft
+from writerid_app.capture.ink_cache import InkCache, RenderState
 from writerid_app.capture.page import Origin
-from writerid_app.capture.replay import Replay
-from writerid_app.capture.sheet import Look, Sheet
 from writerid_app.capture.surface import Surface
 from writerid_app.theme import colours
 from writerid_app.widgets.painting import Highlight, View, paint_highlights
@@ -25,6 +25,30 @@ LINE_SPACING = 84  # pixels
 MARGIN = 24  # pixels
 TALLEST_LETTER = 36  # pixels; opened ink is enlarged no further
 POINTING_REACH = 14  # pixels
+LONGEST_PAUSE_MS = 400.0
+UNTIMED_PERIOD_MS = 10.0
+UNTIMED_LIFT_MS = 100.0
+
+
+class Replay:
+    def __init__(self, ink: Ink, *, speed: float) -> None:
+        gaps = UNTIMED_PERIOD_MS + UNTIMED_LIFT_MS * ink.start
+        if ink.time_ms is not None and np.ptp(ink.time_ms) > 0:
+            gaps = np.clip(np.diff(ink.time_ms, prepend=ink.time_ms[0]), 0, LONGEST_PAUSE_MS)
+        self._due = monotonic() + np.cumsum(gaps) / 1000 / speed
+        self._ink = ink
+        self.shown = 0  # points
+
+    @property
+    def done(self) -> bool:
+        return self.shown == len(self._ink)
+
+    def advance(self) -> bool:
+        """Show the points that are due, and say whether a stroke ended among them."""
+        before, self.shown = self.shown, int(np.searchsorted(self._due, monotonic(), "right"))
+        rows = slice(before, self.shown + 1)
+        down, start = self._ink.down[rows], self._ink.start[rows]
+        return self.done or bool((down[:-1] & (start[1:] | ~down[1:])).any())
 
 
 class Canvas(Surface):
@@ -37,7 +61,7 @@ class Canvas(Surface):
         super().__init__(parent)
         self.placeholder = placeholder
         self.guide_lines = True
-        self._sheet = Sheet(self._shown)
+        self._cache = InkCache(self._shown)
         self._imaginary = False
         self._highlights: Sequence[Highlight] = ()
         self._replay: Replay | None = None
@@ -148,7 +172,7 @@ class Canvas(Surface):
         with QPainter(self) as painter:
             self._paint_paper(painter)
             growing = self.writing or self.replaying
-            self._sheet.paint(painter, self._look(), self._highlights, growing=growing)
+            self._cache.paint(painter, self._look(), self._highlights, growing=growing)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -162,9 +186,11 @@ class Canvas(Surface):
             return self.page.opened[first : self._replay.shown]
         return self.page.ink(first)
 
-    def _look(self) -> Look:
+    def _look(self) -> RenderState:
         ratio = self.devicePixelRatioF()
-        return Look(self.page.edition, self.size(), ratio, self.view, colours(), self._imaginary)
+        return RenderState(
+            self.page.edition, self.size(), ratio, self.view, colours(), self._imaginary
+        )
 
     def _next_frame(self) -> None:
         if replay := self._replay:

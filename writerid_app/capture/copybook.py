@@ -1,8 +1,9 @@
 """A prompt above a canvas, for taking down someone's writing a line at a time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from importlib.resources import files
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
@@ -11,10 +12,30 @@ from PySide6.QtWidgets import QButtonGroup, QVBoxLayout, QWidget
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
 from writerid_app.capture.canvas import Canvas
-from writerid_app.capture.prompts import PromptSet, shipped_prompts
-from writerid_app.widgets.parts import row
-from writerid_app.widgets.pen_buttons import pen_button
+from writerid_app.widgets.controls import pen_button, row
 from writerid_app.widgets.text import as_caption, plain_label
+
+COPY = "Copy this line in your everyday handwriting, at your usual speed."
+COMPOSE = "Answer in about a line, in any language, in your everyday handwriting."
+
+
+@dataclass(frozen=True)
+class PromptSet:
+    title: str
+    instruction: str
+    prompts: tuple[str, ...]
+
+
+def shipped_prompts() -> tuple[PromptSet, ...]:
+    def read(name: str) -> tuple[str, ...]:
+        path = files("resources") / "prompts" / f"{name}.txt"
+        return tuple(path.read_text(encoding="utf-8").splitlines())
+
+    return (
+        PromptSet("English", COPY, read("english")),
+        PromptSet("中文 Chinese", COPY, read("chinese")),
+        PromptSet("Free writing", COMPOSE, read("free")),
+    )
 
 
 class Copybook(QWidget):

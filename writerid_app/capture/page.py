@@ -36,7 +36,7 @@ class Origin(NamedTuple):
 
 
 class Page:
-    """Holds either points as they were written, or ink that was opened."""
+    """Holds the canvas's ink, as written or as opened, and its undo history."""
 
     def __init__(self) -> None:
         self.origin = Origin()

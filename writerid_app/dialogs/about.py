@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from writerid_app.widgets.parts import button, column, row
+from writerid_app.widgets.controls import button, column, row
 
 TERMS = {
     "The verdict": "A name is given only when the evidence outweighs every other writer and the "

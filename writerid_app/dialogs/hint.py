@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QRadioButton, QWidget
 
-from writerid_app.widgets.parts import column
+from writerid_app.widgets.controls import column
 from writerid_app.widgets.text import plain_label
 
 # A field of Hints: (the question, its answers by value). One with no answers is typed.
@@ -47,7 +47,7 @@ def cause_of(message: str) -> str:
 
 
 class HintDialog(QDialog):
-    """No answer is chosen beforehand: a wrong one gives a wrong verdict without a sign."""
+    """Asks how to read a file. It has no default, since a wrong answer gives a wrong verdict."""
 
     def __init__(self, parent: QWidget, message: str, hint: str) -> None:
         super().__init__(parent)

@@ -13,8 +13,7 @@ from writerid_app.capture.canvas import Canvas
 from writerid_app.capture.coin import coin_stretch
 from writerid_app.capture.delivery import lost_share, sampling_rate
 from writerid_app.capture.mapping import note_pen_checked, screen_layout, set_stretch, stretch_of
-from writerid_app.widgets.parts import Card, column, row
-from writerid_app.widgets.pen_buttons import pen_button
+from writerid_app.widgets.controls import Card, column, pen_button, row
 from writerid_app.widgets.text import plain_label
 
 SLOW_HZ = 60

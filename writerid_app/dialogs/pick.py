@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QWidget
 
-from writerid_app.widgets.parts import column
+from writerid_app.widgets.controls import column
 from writerid_app.widgets.text import plain_label, searchable
 
 
 class NameDialog(QDialog):
-    """With `names`, the box searches them and one must be chosen. Without, it takes any text."""
+    """Asks for one of `names`, which its box searches, or without them for any name."""
 
     def __init__(
         self,

@@ -12,9 +12,9 @@ from writerid_app.backend import jobs
 from writerid_app.backend.link import EngineLink
 from writerid_app.backend.task import Task
 from writerid_app.dialogs.pick import NameDialog
-from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.widgets.boxes import confirm
-from writerid_app.widgets.parts import Card, button, column, row, yielding
+from writerid_app.gallery_watcher import GalleryWatcher
+from writerid_app.widgets.controls import Card, button, column, row, shrinkable
+from writerid_app.widgets.messages import confirm
 from writerid_app.widgets.pictures import paint_sample
 from writerid_app.widgets.text import isolated, plain_label
 
@@ -35,20 +35,20 @@ class SamplesDialog(QDialog):
     change_requested = Signal(object, object, str)  # a job, its arguments, and what to say after
 
     def __init__(
-        self, parent: QWidget, link: EngineLink, gallery: GalleryWatch, writer: WriterEntry
+        self, parent: QWidget, link: EngineLink, gallery: GalleryWatcher, writer: WriterEntry
     ) -> None:
         super().__init__(parent)
         self._gallery, self._writer, self._task = gallery, writer, Task(link, self)
         self.setWindowTitle("Samples")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 440)
-        self.heading = yielding(plain_label(role="title"))
+        self.heading = shrinkable(plain_label(role="title"))
         self.list = QListWidget()
         self.list.setFixedWidth(230)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._fetch)
         self.preview = Preview()
-        self.about = yielding(plain_label(role="hint", wrap=True))
+        self.about = shrinkable(plain_label(role="hint", wrap=True))
         self.open_button = button("Open in the window", self._open)
         self.move_button = button("Move to…", self._move, tip="Give this sample to another writer")
         self.delete_button = button("Delete…", self._delete)

@@ -12,8 +12,7 @@ from core.wording import counted, percent
 from writerid_app.enrolment.draft import Piece
 from writerid_app.enrolment.pieces import PieceCard, PieceList
 from writerid_app.theme import colours
-from writerid_app.widgets.parts import Card, ThinBar, column, row
-from writerid_app.widgets.pen_buttons import pen_button, set_primary
+from writerid_app.widgets.controls import Card, ThinBar, column, pen_button, row, set_primary
 from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import as_caption, isolated, plain_label
 

@@ -16,23 +16,22 @@ from core.gallery.gallery import Gallery
 from core.identity.findings import EnrolmentCheck
 from core.sample import Sample
 from core.wording import counted
+from writerid_app.backend.jobs import check_usable
 from writerid_app.backend.link import EngineLink
 from writerid_app.backend.task import Task
 from writerid_app.enrolment.check import CheckPage
 from writerid_app.enrolment.draft import Draft, Piece
-from writerid_app.enrolment.jobs import check_usable
 from writerid_app.enrolment.name import NamePage
 from writerid_app.enrolment.writing import WritingPage
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import confirm
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.notices import NoticeBar
-from writerid_app.widgets.parts import column, row, yielding
+from writerid_app.widgets.controls import column, row, shrinkable
+from writerid_app.widgets.messages import NoticeBar, confirm
 from writerid_app.widgets.text import isolated, plain_label
 
 
 class EnrolDialog(QDialog):
-    """The gallery changes only when one of the two Enrol buttons is pressed."""
+    """Enrols one person after another. Nobody is stored until an Enrol button is pressed."""
 
     enrolled = Signal(str)
 
@@ -52,7 +51,7 @@ class EnrolDialog(QDialog):
         self._sound: list[Piece] = []  # those that passed the check
         self._sample_counts: dict[str, int] = {}
         self.draft: Draft
-        self.title, self.step = yielding(plain_label(role="title")), plain_label(role="hint")
+        self.title, self.step = shrinkable(plain_label(role="title")), plain_label(role="hint")
         self.notices = NoticeBar()
         self.naming, self.writing, self.checking = NamePage(), WritingPage(link), CheckPage()
         self.canvas = self.writing.canvas

@@ -16,7 +16,7 @@ from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
 from core.sample import Sample
-from writerid_app.capture.drafts import load_draft, save_draft
+from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.places import ENROLMENTS, stray_drafts
 
 

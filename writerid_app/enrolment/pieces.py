@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from core.sample import Sample
 from writerid_app.theme import colours
-from writerid_app.widgets.parts import Card, column, empty_state, row
+from writerid_app.widgets.controls import Card, column, empty_state, row
 from writerid_app.widgets.pictures import paint_sample
 from writerid_app.widgets.text import plain_label
 
 PICTURE_HEIGHT = 44
 
 
-class Picture(QWidget):
+class Thumbnail(QWidget):
     def __init__(self, sample: Sample) -> None:
         super().__init__()
         self._sample = sample
@@ -32,7 +32,7 @@ class PieceCard(Card):
         self.caption = plain_label(caption, role="warning" if warning else "hint", wrap=True)
         self.caption.setMinimumWidth(1)
         self.buttons = buttons
-        words = column(Picture(sample), self.caption)
+        words = column(Thumbnail(sample), self.caption)
         words.setSpacing(0)
         row((words, 1), *buttons, on=self, margin=6)
 

@@ -13,16 +13,15 @@ from core.identity.findings import ENOUGH_WORDS
 from core.sample import Medium, Sample, medium_of
 from core.scan.scan import Scan
 from core.wording import counted
+from writerid_app.backend.jobs import appraise, enrolled_words
 from writerid_app.backend.link import EngineLink
 from writerid_app.backend.task import Task
 from writerid_app.capture.copybook import Copybook
+from writerid_app.dialogs.file_queue import FileIntake
 from writerid_app.enrolment.draft import Draft, Piece
-from writerid_app.enrolment.files import FileIntake
-from writerid_app.enrolment.jobs import appraise, enrolled_words
 from writerid_app.enrolment.pieces import PieceCard, PieceList
 from writerid_app.views.scan_view import ScanView
-from writerid_app.widgets.parts import ThinBar, button, column, row
-from writerid_app.widgets.pen_buttons import pen_button, set_primary
+from writerid_app.widgets.controls import ThinBar, button, column, pen_button, row, set_primary
 from writerid_app.widgets.text import plain_label
 
 SCRIPTS = "Enrol in each script that this person will use."
@@ -68,7 +67,7 @@ class WritingPage(QWidget):
         self.files.failed.connect(self.failed)
         self.files.changed.connect(self._show_meter)
         self.copybook.written.connect(self.add)
-        self.copybook.prompted.connect(self._remember_prompt)
+        self.copybook.prompted.connect(lambda: self._draft.remember("prompt", self.copybook.prompt))
         self.canvas.changed.connect(self._canvas_changed)
         self.canvas.stroke_finished.connect(self._measure_canvas)
 
@@ -126,9 +125,6 @@ class WritingPage(QWidget):
     def _finish(self) -> None:
         self.copybook.submit()
         self.finished.emit()
-
-    def _remember_prompt(self) -> None:
-        self._draft.remember("prompt", self.copybook.prompt)
 
     def _credit(self, words: dict[Medium, float]) -> None:
         self._enrolled_words = words

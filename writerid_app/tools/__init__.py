@@ -1,23 +1,27 @@
-"""The dialogs of the Tools menu. Each takes a parent and a ToolContext."""
+"""The dialogs of the Tools menu. Each is imported on first use, to keep the launch quick."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from PySide6.QtWidgets import QWidget
 
 from core.formats import Hints
 from core.sample import Sample
 from writerid_app.backend.link import EngineLink
-from writerid_app.gallery_watch import GalleryWatch
+from writerid_app.gallery_watcher import GalleryWatcher
 
 BATCH = "writerid_app.tools.batch:BatchDialog"
+REPORT = "writerid_app.tools.report:ReportDialog"
 PEN_CHECK = "writerid_app.dialogs.pen_check:PenCheckDialog"
 
 # (menu text, shortcut or "", "module:Class")
 TOOLS = (
     ("&Compare…", "Ctrl+Shift+C", "writerid_app.tools.compare:CompareDialog"),
     ("&Who wrote which part…", "Ctrl+Shift+W", "writerid_app.tools.parts:PartsDialog"),
-    ("&Report…", "Ctrl+Shift+R", "writerid_app.tools.report:ReportDialog"),
+    ("&Report…", "Ctrl+Shift+R", REPORT),
     ("&Identify a folder…", "Ctrl+Shift+B", BATCH),
     ("&Group by hand…", "Ctrl+Shift+G", "writerid_app.tools.group:GroupDialog"),
     ("Collect for a &study…", "", "writerid_app.tools.collect:CollectDialog"),
@@ -31,8 +35,18 @@ TOOLS = (
 class ToolContext:
     """All that a tool may use of the application."""
 
+    parent: QWidget
     link: EngineLink
-    gallery: GalleryWatch
+    gallery: GalleryWatcher
     writing: Callable[[], tuple[Sample, str, tuple[Path, Hints] | None]]  # FileActions.writing
     open_file: Callable[[Path], None]  # in the main window
     enrol: Callable[..., Any]  # WriterActions.enrol
+
+    def open(self, place: str, *args: object) -> Any:
+        """Shows the tool at "module:Class", which is given this context and then `args`."""
+        module, name = place.split(":")
+        kind = getattr(import_module(module), name)
+        dialog = kind(self.parent if place == PEN_CHECK else self, *args)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.show()
+        return dialog

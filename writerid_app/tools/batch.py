@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QTreeView, QWidget
+from PySide6.QtWidgets import QTreeView
 
 from core.analysis.batch import Outcome, identify_file, write_outcomes
 from core.wording import counted, percent
-from writerid_app.dialogs.walk import Walk
+from writerid_app.dialogs.file_queue import FileQueue
 from writerid_app.tools import ToolContext
-from writerid_app.tools.folder import FolderDialog
+from writerid_app.tools.base import FolderDialog
 from writerid_app.widgets.text import as_markup, searchable
 
 MOST_FILES = 50_000
@@ -37,10 +37,8 @@ def decision_of(outcome: Outcome) -> str:
 
 
 class BatchDialog(FolderDialog):
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(
-            parent, context, "Identify a folder", "Drop a folder of ink files or scans here."
-        )
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context, "Identify a folder", "Drop a folder of ink files or scans here.")
         self.outcomes: dict[str, Outcome] = {}  # by path
         self.model = QStandardItemModel(self)
         self.model.setHorizontalHeaderLabels(list(COLUMNS))
@@ -63,8 +61,8 @@ class BatchDialog(FolderDialog):
             self.model.setRowCount(0)
             self.begin(paths)
 
-        walk = Walk(self.task, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
-        walk.start(paths, starting=starting)
+        queue = FileQueue(self.task, identify_file, self._add, self._add, self._sum_up, MOST_FILES)
+        queue.start(paths, starting=starting)
 
     def cancel(self) -> None:
         self.task.cancel()

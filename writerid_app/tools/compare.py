@@ -1,15 +1,16 @@
 """A questioned sample beside known ones, with the weight of the evidence."""
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.analysis.compare import LIKENESSES, Comparison, compare
-from writerid_app.tools import ToolContext
+from core.analysis.histogram import AXIS, KINDS, histogram_of
+from writerid_app import theme
+from writerid_app.tools import REPORT, ToolContext
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.ratio_plot import RatioPlot
-from writerid_app.tools.report import ReportDialog
-from writerid_app.tools.sample_view import Mark
-from writerid_app.tools.side import Side
-from writerid_app.widgets.parts import Card, button, column, empty_state, row
+from writerid_app.tools.sample_panel import Mark, SamplePanel
+from writerid_app.widgets.controls import Card, button, column, empty_state, row
+from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import plain_label
 from writerid_app.widgets.tiles import Tile, Tiles
 
@@ -17,12 +18,47 @@ RESULT_HEIGHT = 216  # pixels
 WAITING = "Give a questioned sample and at least one known sample. No gallery is used."
 
 
+class RatioPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__(AXIS)
+        self._comparison: Comparison | None = None
+        self.marker = pg.InfiniteLine()
+        self.plotItem.hideAxis("left")
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self._comparison is None:
+            return
+        chart, colours = histogram_of(self._comparison), theme.colours()
+        tints, width = (colours.accent, colours.stranger), chart.edges[1] - chart.edges[0]
+        self.plotItem.clear()
+        for shares, tint in zip(chart.shares, map(QColor, tints), strict=True):
+            tint.setAlpha(170)
+            look = {"width": 0.92 * width, "brush": tint, "pen": pg.mkPen(None)}
+            self.addItem(pg.BarGraphItem(x0=chart.edges[:-1], height=shares, **look))
+        self.marker.setValue(self._comparison.log10_ratio)
+        self.marker.setPen(colours.text, width=self.thickness(3))
+        self.addItem(self.marker)
+        self.plotItem.getAxis("bottom").setTicks([chart.ticks])
+        self.setXRange(chart.edges[0], chart.edges[-1], padding=0.05)
+        self.setYRange(0, 1.05 * max(chart.shares.max(), 0.01), padding=0)
+        key = [(KINDS[1], tints[1]), (KINDS[0], tints[0]), ("This", colours.text)]
+        self.set_title(AXIS, key)
+
+
 class CompareDialog(ToolDialog):
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(parent, context, "Compare", size=(1280, 720))
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context, "Compare", size=(1280, 720))
         self.comparison: Comparison | None = None
-        self.questioned = Side(self, "Questioned", "Drop the writing in doubt here.", several=False)
-        self.known = Side(self, "Known", "Drop one person's known writing here.", several=True)
+        self.questioned = SamplePanel(
+            self, "Questioned", "Drop the writing in doubt here.", several=False
+        )
+        self.known = SamplePanel(
+            self, "Known", "Drop one person's known writing here.", several=True
+        )
         self.headline, self.meaning = plain_label(role="title", wrap=True), plain_label(wrap=True)
         self.figures = plain_label(role="hint", wrap=True)
         self.cautions = plain_label(role="warning", wrap=True)
@@ -47,7 +83,7 @@ class CompareDialog(ToolDialog):
             self.questioned.take_window()
 
     def report(self) -> None:
-        ReportDialog.show_for(self, self.questioned.inputs[0], list(self.known.inputs))
+        self.context.open(REPORT, self.questioned.inputs[0], list(self.known.inputs))
 
     def enable(self) -> None:
         self.report_button.setEnabled(self.comparison is not None)

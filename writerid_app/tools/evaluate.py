@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QTreeWidget, QTreeWidgetItem
 
 from core.evaluation.evaluate import evaluate_place
 from core.evaluation.plots import plots_of, save_report
@@ -13,8 +13,8 @@ from core.progress import Progress
 from writerid_app.backend.task import Task
 from writerid_app.tools import ToolContext
 from writerid_app.widgets import choose
-from writerid_app.widgets.boxes import attempt
-from writerid_app.widgets.parts import ThinBar, button, column, row, yielding
+from writerid_app.widgets.controls import ThinBar, button, column, row, shrinkable
+from writerid_app.widgets.messages import attempt
 from writerid_app.widgets.text import plain_label
 
 METHOD = (
@@ -25,18 +25,18 @@ SHOWN_FAULTS = 3
 
 
 class EvaluateDialog(QDialog):
-    """Starts on the gallery as soon as it opens."""
+    """Runs an evaluation and shows its report. It starts on the gallery as soon as it opens."""
 
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(parent)
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context.parent)
         self._task = Task(context.link, self)
         self._task.progressed.connect(self._follow)
         self._corpus: Path | None = None
         self.report: Report | None = None
         self.setWindowTitle("Evaluate")
         self.resize(QSize(1240, 700).boundedTo(self.screen().availableSize() * 0.94))
-        self.status = yielding(plain_label(role="heading", wrap=True))
-        self.notes = yielding(plain_label(role="hint", wrap=True))
+        self.status = shrinkable(plain_label(role="heading", wrap=True))
+        self.notes = shrinkable(plain_label(role="hint", wrap=True))
         self.bar = ThinBar()
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)

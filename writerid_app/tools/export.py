@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from core.analysis.export import ExportPlan, export
 from core.analysis.study import sessions_of
@@ -11,10 +11,9 @@ from core.gallery.gallery import Gallery
 from core.wording import counted
 from writerid_app.settings import settings
 from writerid_app.tools import ToolContext
-from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.fields import PathField, form
+from writerid_app.tools.base import PathField, ToolDialog, form
 from writerid_app.widgets import choose
-from writerid_app.widgets.parts import button
+from writerid_app.widgets.controls import button
 from writerid_app.widgets.text import plain_label
 
 ABOUT = (
@@ -24,8 +23,8 @@ ABOUT = (
 
 
 class ExportDialog(ToolDialog):
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(parent, context, "Export for analysis", size=(780, 360))
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context, "Export for analysis", size=(780, 360))
         self.source = PathField("A study or a gallery", lambda: choose.folder(self, "Export from"))
         self.target = PathField("A new folder", lambda: choose.folder(self, "Export to", new=True))
         self.key = PathField(

@@ -16,10 +16,11 @@ from core.gallery.entries import Provenance
 from core.reading.reading import Reading
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.dialogs.walk import Walk
-from writerid_app.tools import ToolContext, jobs
-from writerid_app.tools.folder import FolderDialog
-from writerid_app.widgets.parts import button, column, row
+from writerid_app.backend import jobs
+from writerid_app.dialogs.file_queue import FileQueue
+from writerid_app.tools import ToolContext
+from writerid_app.tools.base import FolderDialog
+from writerid_app.widgets.controls import button, column, row
 from writerid_app.widgets.text import as_markup, isolated, plain_label
 
 CHECK = "Untick any sample that does not belong before you enrol the group."
@@ -34,10 +35,8 @@ class Member:
 
 
 class GroupDialog(FolderDialog):
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(
-            parent, context, "Group by hand", "Drop a folder of unlabelled samples here."
-        )
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context, "Group by hand", "Drop a folder of unlabelled samples here.")
         self.groups: list[list[Member]] = []
         self.problems: dict[Path, str] = {}
         self.list, self.samples = QListWidget(), QListWidget()
@@ -66,7 +65,7 @@ class GroupDialog(FolderDialog):
             readings = [member.reading for member in members]
             self.task.run(jobs.group, readings, on_result=partial(self._show, members))
 
-        Walk(
+        FileQueue(
             self.task,
             jobs.read_for_grouping,
             found=lambda path, found: members.append(Member(path, *found)),

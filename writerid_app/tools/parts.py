@@ -2,26 +2,25 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from core.analysis.parts import Hand, who_wrote_what
 from core.wording import counted
 from writerid_app.theme import rank_colour
-from writerid_app.tools import ToolContext
+from writerid_app.tools import REPORT, ToolContext
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.report import ReportDialog
-from writerid_app.tools.side import Side
-from writerid_app.widgets.parts import Card, button, column, row
+from writerid_app.tools.sample_panel import SamplePanel
+from writerid_app.widgets.controls import Card, button, column, row
 from writerid_app.widgets.text import isolated, plain_label
 
 HINT = "Choose a hand to see it alone. A hand needs about four words to be found."
 
 
 class PartsDialog(ToolDialog):
-    def __init__(self, parent: QWidget, context: ToolContext) -> None:
-        super().__init__(parent, context, "Who wrote which part")
+    def __init__(self, context: ToolContext) -> None:
+        super().__init__(context, "Who wrote which part")
         self.hands: list[Hand] = []
-        self.side = Side(self, "Page", "Drop a page of ink or a scan here.", several=False)
+        self.side = SamplePanel(self, "Page", "Drop a page of ink or a scan here.", several=False)
         self.summary = plain_label(role="heading", wrap=True)
         self.legend = QListWidget()
         self.legend.setFrameShape(QListWidget.Shape.NoFrame)
@@ -68,4 +67,4 @@ class PartsDialog(ToolDialog):
         self.side.mark([marks])
 
     def _report(self) -> None:
-        ReportDialog.show_for(self, self.side.inputs[0])
+        self.context.open(REPORT, self.side.inputs[0])

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser
 
 from core.analysis.inputs import Input
 from core.formats.saving import save_private
-from writerid_app.tools import ToolContext, jobs
+from writerid_app.backend import jobs
+from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose
-from writerid_app.widgets.parts import button
+from writerid_app.widgets.controls import button
 
 PAGE_WIDTH = 680  # CSS pixels between the margins of the paper
 
@@ -33,16 +34,12 @@ def pdf_of(page: str) -> bytes:
 
 
 class ReportDialog(ToolDialog):
-    """Of a comparison, or else an identification, by default of the main window's writing."""
+    """Previews a comparison or an identification, by default of the main window's writing."""
 
     def __init__(
-        self,
-        parent: QWidget,
-        context: ToolContext,
-        questioned: Input | None = None,
-        known: Sequence[Input] = (),
+        self, context: ToolContext, questioned: Input | None = None, known: Sequence[Input] = ()
     ) -> None:
-        super().__init__(parent, context, "Report", size=(760, 900))
+        super().__init__(context, "Report", size=(760, 900))
         self.page = ""
         self._stem = "comparison" if known else "identification"
         self.preview = QTextBrowser(openLinks=False)
@@ -55,12 +52,6 @@ class ReportDialog(ToolDialog):
             self._make(questioned, known)
         else:
             self.take_writing(self._make)
-
-    @classmethod
-    def show_for(cls, tool: ToolDialog, questioned: Input, known: Sequence[Input] = ()) -> None:
-        dialog = cls(tool.parentWidget() or tool, tool.context, questioned, known)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.show()
 
     def enable(self) -> None:
         for each in (self.html_button, self.pdf_button):

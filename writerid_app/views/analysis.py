@@ -4,12 +4,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QTabBar
 
-from writerid_app.session import Session
-from writerid_app.state.inquiry import Pane
+from writerid_app.controller import Controller
+from writerid_app.state.view_state import Pane
 from writerid_app.views.map import MapPane
 from writerid_app.views.sampling import SamplingPane
 from writerid_app.views.telling import TellingPane
-from writerid_app.widgets.parts import Card, column, empty_state, row, tipped
+from writerid_app.widgets.controls import Card, column, empty_state, row, with_tip
 
 AnyPane = SamplingPane | TellingPane | MapPane
 # name: (class, tab, what it says while it has nothing to show)
@@ -31,35 +31,35 @@ PANES: dict[Pane, tuple[type[AnyPane], str, str]] = {
 
 
 class AnalysisView(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self.panes: dict[Pane, AnyPane] = {}
         self.setMinimumHeight(270)
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
         for _, title, _ in PANES.values():
             self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(lambda tab: session.look(pane=list(PANES)[tab]))
-        self.runner = tipped(QComboBox(), "Which runner's evidence to show")
+        self.tabs.currentChanged.connect(lambda tab: controller.look(pane=list(PANES)[tab]))
+        self.runner = with_tip(QComboBox(), "Which runner's evidence to show")
         self.runner.addItem("RHSs", "bilstm")
         self.runner.addItem("Patches", "cnn")
-        self.runner.activated.connect(lambda: session.look(runner=self.runner.currentData()))
-        self.writer = tipped(QComboBox(maxVisibleItems=16), "Whose evidence to show")
+        self.runner.activated.connect(lambda: controller.look(runner=self.runner.currentData()))
+        self.writer = with_tip(QComboBox(maxVisibleItems=16), "Whose evidence to show")
         self.writer.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.writer.setMinimumContentsLength(16)
         self.writer.setStyleSheet("combobox-popup: 0")  # scrolls, instead of filling the screen
-        self.writer.activated.connect(lambda: session.look(focus=self.writer.currentData()))
+        self.writer.activated.connect(lambda: controller.look(focus=self.writer.currentData()))
         self.empty = empty_state()
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
         header = row(self.tabs, None, self.runner, self.writer)
         column(header, (self._pages, 1), on=self).setContentsMargins(10, 4, 10, 8)
-        session.gallery.changed.connect(self._list_writers)
-        session.arranged.connect(self._arrange)
-        session.configured.connect(self._build)  # not at the first verdict, under a moving pen
-        session.marked.connect(self._mark)
+        controller.gallery.changed.connect(self._list_writers)
+        controller.arranged.connect(self._arrange)
+        controller.configured.connect(self._build)  # not at the first verdict, under a moving pen
+        controller.marked.connect(self._mark)
         self._list_writers()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -68,36 +68,36 @@ class AnalysisView(Card):
     def _list_writers(self) -> None:
         self.writer.clear()
         self.writer.addItem("Leading candidate", None)
-        for name in self._session.gallery.names:
+        for name in self._controller.gallery.names:
             self.writer.addItem(name, name)
         self._arrange()
 
     def _arrange(self) -> None:
-        inquiry, enrolled = self._session.inquiry, bool(self._session.gallery.writers)
-        *_, promise = PANES[inquiry.pane]
+        state, enrolled = self._controller.state, bool(self._controller.gallery.writers)
+        *_, promise = PANES[state.pane]
         ready = {
-            "sampling": bool(inquiry.exhibit),
-            "telling": bool(inquiry.whole),  # its threshold may leave none, and must stay in reach
+            "sampling": bool(state.on_show),
+            "telling": bool(state.whole),  # its threshold may leave none, and must stay in reach
             "map": enrolled,
-        }[inquiry.pane]
-        runners = inquiry.examination.evidence if inquiry.examination else {}
-        self.runner.setVisible(len(runners) > 1 and inquiry.pane != "map")
-        self.writer.setVisible(enrolled and inquiry.pane != "map")
-        self.writer.setCurrentIndex(self.writer.findData(inquiry.focus) if inquiry.focus else 0)
+        }[state.pane]
+        runners = state.examination.evidence if state.examination else {}
+        self.runner.setVisible(len(runners) > 1 and state.pane != "map")
+        self.writer.setVisible(enrolled and state.pane != "map")
+        self.writer.setCurrentIndex(self.writer.findData(state.focus) if state.focus else 0)
         self.empty.setText(promise)
         if not (ready and self.isVisible()):
             self._pages.setCurrentWidget(self.empty)
             return
         self._build()
-        self._pages.setCurrentWidget(self.panes[inquiry.pane])
-        self.panes[inquiry.pane].arrange()
+        self._pages.setCurrentWidget(self.panes[state.pane])
+        self.panes[state.pane].arrange()
 
     def _build(self) -> None:
-        if (name := self._session.inquiry.pane) not in self.panes:
-            self.panes[name] = PANES[name][0](self._session)
+        if (name := self._controller.state.pane) not in self.panes:
+            self.panes[name] = PANES[name][0](self._controller)
             self._pages.addWidget(self.panes[name])
 
     def _mark(self) -> None:
-        pane = self.panes.get(self._session.inquiry.pane)
+        pane = self.panes.get(self._controller.state.pane)
         if pane and pane.isVisible():
             pane.mark()

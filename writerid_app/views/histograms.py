@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 
 from writerid_app import theme
-from writerid_app.state.inquiry import Exhibit
+from writerid_app.state.view_state import WindowSet
 from writerid_app.widgets.plots import PERCENT_TICKS, Plot, pg
 from writerid_app.widgets.text import isolated
 
@@ -23,26 +23,26 @@ class PosteriorPlot(Plot):
         self.single, self.average = (
             pg.BarGraphItem(x=[0], height=[0], width=BAR_WIDTH, pen=pg.mkPen(None)) for _ in "12"
         )
-        self._shown: tuple[Exhibit, int] | None = None
+        self._shown: tuple[WindowSet, int] | None = None
         self.addItem(self.single)
         self.addItem(self.average)
         self.plotItem.getAxis("left").setTicks(PERCENT_TICKS)
         self.setYRange(0, 1.03, padding=0)
         self.plotItem.vb.sigResized.connect(self.redraw)
 
-    def show_window(self, exhibit: Exhibit, position: int) -> None:
-        if self._shown != (exhibit, position):
-            self._shown = exhibit, position
+    def show_window(self, on_show: WindowSet, position: int) -> None:
+        if self._shown != (on_show, position):
+            self._shown = on_show, position
             self.redraw()
 
     def redraw(self) -> None:
         if self._shown is None:
             return
-        exhibit, position = self._shown
-        evidence, colours = exhibit.evidence, theme.colours()
+        on_show, position = self._shown
+        evidence, colours = on_show.evidence, theme.colours()
         room = int(self.plotItem.vb.width())
         columns = list(range(len(evidence.writers)))[: max(room // NAME_ROOM - 1, 1)]
-        if (focus := evidence.writers.index(exhibit.writer)) not in columns:
+        if (focus := evidence.writers.index(on_show.writer)) not in columns:
             columns[-1] = focus
         self.names = [*(evidence.writers[column] for column in columns), OTHERS]
         places = np.arange(len(self.names))
@@ -57,8 +57,8 @@ class PosteriorPlot(Plot):
         self.plotItem.getAxis("bottom").setTicks([list(enumerate(names))])
         self.setXRange(-0.5, len(places) - 0.5, padding=0)
         key = (
-            (f"{exhibit.noun} {position + 1}", colours.lit),
-            (f"average of {len(exhibit)}", colours.accent),
+            (f"{on_show.noun} {position + 1}", colours.lit),
+            (f"average of {len(on_show)}", colours.accent),
         )
         self.set_title("Posterior", key)
 
@@ -66,7 +66,7 @@ class PosteriorPlot(Plot):
 class ConfidencePlot(Plot):
     """How confident every window is of one writer. The dots are the windows on show."""
 
-    pointed = Signal(object)  # a position in the exhibit, or None
+    pointed = Signal(object)  # a position in the set on show, or None
     clicked = Signal(object)
 
     def __init__(self) -> None:
@@ -77,7 +77,7 @@ class ConfidencePlot(Plot):
         )
         self.dots = pg.ScatterPlotItem(size=6, pen=None)
         self.marker = pg.InfiniteLine()
-        self._shown: tuple[Exhibit, Exhibit] | None = None
+        self._shown: tuple[WindowSet, WindowSet] | None = None
         for item in (self.bars, self.dots, self.marker):
             self.addItem(item)
         self.plotItem.getAxis("bottom").setTicks(PERCENT_TICKS)
@@ -85,21 +85,21 @@ class ConfidencePlot(Plot):
         self.pointed_at.connect(lambda place: self.pointed.emit(self._nearest(place)))
         self.clicked_at.connect(lambda place: self.clicked.emit(self._nearest(place)))
 
-    def show_window(self, whole: Exhibit, exhibit: Exhibit, position: int) -> None:
-        self.marker.setValue(float(exhibit.confidence[position]))
-        if self._shown != (whole, exhibit):
-            self._shown = whole, exhibit
+    def show_window(self, whole: WindowSet, on_show: WindowSet, position: int) -> None:
+        self.marker.setValue(float(on_show.confidence[position]))
+        if self._shown != (whole, on_show):
+            self._shown = whole, on_show
             self.redraw()
 
     def redraw(self) -> None:
         if self._shown is None:
             return
-        (whole, exhibit), colours = self._shown, theme.colours()
+        (whole, on_show), colours = self._shown, theme.colours()
         counts = np.histogram(np.clip(whole.confidence, 0, 1), self.edges)[0]
         tallest = max(int(counts.max()), 1)
         self.bars.setOpts(height=counts, brush=colours.accent)
-        level = np.full(len(exhibit), -0.08 * tallest)
-        self.dots.setData(x=exhibit.confidence, y=level, brush=pg.mkBrush(colours.muted + "a0"))
+        level = np.full(len(on_show), -0.08 * tallest)
+        self.dots.setData(x=on_show.confidence, y=level, brush=pg.mkBrush(colours.muted + "a0"))
         self.marker.setPen(colours.lit, width=self.thickness(2))
         self.plotItem.getAxis("left").setTicks([[(0, "0"), (tallest, str(tallest))]])
         self.setYRange(-0.16 * tallest, 1.08 * tallest, padding=0)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from core.engine import Engine
 from core.identity.findings import GalleryMap
 from writerid_app import theme
-from writerid_app.session import Session
-from writerid_app.widgets.parts import column
+from writerid_app.controller import Controller
+from writerid_app.widgets.controls import column
 from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import as_markup
 
@@ -104,9 +104,9 @@ class MapPlot(Plot):
 
 
 class MapPane(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self.plot = MapPlot()
         self.plot.clicked_at.connect(self._choose)
         self._due = QTimer(self, singleShot=True, interval=REFRESH_MS)
@@ -122,13 +122,13 @@ class MapPane(QWidget):
 
     def _ask(self) -> None:
         if self.isVisible():
-            sample = self._session.inquiry.sample
-            self._session.link.request(Engine.map, sample, key="map", on_result=self._show)
+            sample = self._controller.state.sample
+            self._controller.link.request(Engine.map, sample, key="map", on_result=self._show)
 
     def _show(self, found: GalleryMap) -> None:
-        whole = self._session.inquiry.whole
+        whole = self._controller.state.whole
         self.plot.show_map(found, whole.writer if whole else None)
 
     def _choose(self, place: QPointF) -> None:
         if writer := self.plot.writer_at(place):
-            self._session.look(focus=writer)
+            self._controller.look(focus=writer)

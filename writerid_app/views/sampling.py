@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from core.ink.ink import Ink
 from core.windows import Windows
-from writerid_app.session import Session
-from writerid_app.state.inquiry import alike
+from writerid_app.controller import Controller
+from writerid_app.state.view_state import alike
 from writerid_app.views.histograms import ConfidencePlot, PosteriorPlot
-from writerid_app.widgets.parts import button, column, row, yielding
+from writerid_app.widgets.controls import button, column, row, shrinkable
 from writerid_app.widgets.text import plain_label
 from writerid_app.widgets.tiles import Tile, Tiles
 
@@ -19,23 +19,23 @@ MOST_SAMPLED = 120
 
 
 class SamplingPane(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self._runner = ""
-        self.caption = yielding(plain_label(role="hint"))
+        self.caption = shrinkable(plain_label(role="hint"))
         self.count = QSpinBox(prefix="Show ", minimum=1, maximum=MOST_SAMPLED)
         self.count.setKeyboardTracking(False)
-        self.count.setValue(session.inquiry.count)
+        self.count.setValue(controller.state.count)
         self.count.setAccessibleName("How many to sample")
-        self.count.valueChanged.connect(lambda count: session.look(count=count))
+        self.count.valueChanged.connect(lambda count: controller.look(count=count))
         self.resample_button = button(
-            "Resample", session.resample, tip="Draw others. The verdict does not depend on them."
+            "Resample", controller.resample, tip="Draw others. The verdict does not depend on them."
         )
         self.strip, self.posterior, self.confidence = Tiles(), PosteriorPlot(), ConfidencePlot()
         for view in (self.strip, self.confidence):
-            view.pointed.connect(session.point)
-            view.clicked.connect(session.select)
+            view.pointed.connect(controller.point)
+            view.clicked.connect(controller.select)
         column(
             row((self.caption, 1), self.count, self.resample_button),
             (self.strip, 2),
@@ -44,31 +44,31 @@ class SamplingPane(QWidget):
         )
 
     def arrange(self) -> None:
-        inquiry = self._session.inquiry
-        if not (exhibit := inquiry.exhibit):
+        state = self._controller.state
+        if not (on_show := state.on_show):
             return
-        windows = exhibit.evidence.windows
+        windows = on_show.evidence.windows
         tiles = [
-            Tile(exhibit.sample, windows[position : position + 1], confidence)
-            for position, confidence in enumerate(exhibit.confidence.tolist())
+            Tile(on_show.sample, windows[position : position + 1], confidence)
+            for position, confidence in enumerate(on_show.confidence.tolist())
         ]
-        if not self._session.resting and self._runner == exhibit.runner:
+        if not self._controller.resting and self._runner == on_show.runner:
             tiles = _keeping_pictures(tiles, self.strip.tiles)
-        self._runner = exhibit.runner
-        self.strip.show_tiles(tiles, slots=inquiry.count, imaginary=inquiry.imaginary)
+        self._runner = on_show.runner
+        self.strip.show_tiles(tiles, slots=state.count, imaginary=state.imaginary)
         self.caption.setText(
             "Random hybrid strokes (RHSs): short stretches of the pen's path. Point at one."
-            if exhibit.runner == "bilstm"
+            if on_show.runner == "bilstm"
             else "Random patches from along each line of the writing. Point at one."
         )
         self.mark()
 
     def mark(self) -> None:
-        inquiry = self._session.inquiry
-        if inquiry.exhibit and inquiry.whole and (current := inquiry.current) is not None:
-            self.strip.mark({current, *inquiry.lit, *inquiry.singled_out}, awaited=inquiry.arriving)
-            self.posterior.show_window(inquiry.exhibit, current)
-            self.confidence.show_window(inquiry.whole, inquiry.exhibit, current)
+        state = self._controller.state
+        if state.on_show and state.whole and (current := state.current) is not None:
+            self.strip.mark({current, *state.lit, *state.singled_out}, awaited=state.arriving)
+            self.posterior.show_window(state.on_show, current)
+            self.confidence.show_window(state.whole, state.on_show, current)
 
 
 def _keeping_pictures(tiles: list[Tile], before: Sequence[Tile]) -> list[Tile]:

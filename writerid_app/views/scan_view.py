@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
 
 from core.scan.scan import Box, Scan
 from writerid_app import theme
-from writerid_app.state.heat import heat_map
-from writerid_app.state.inquiry import Exhibit
+from writerid_app.state.view_state import WindowSet, heat_map
+from writerid_app.widgets.controls import column, row, shrinkable, with_tip
 from writerid_app.widgets.page_view import PageView
-from writerid_app.widgets.parts import column, row, tipped, yielding
 from writerid_app.widgets.pictures import image_of
 from writerid_app.widgets.text import plain_label
 
@@ -27,7 +26,7 @@ class ScanView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._history = [Scan(())]
-        self._heat: Exhibit | None = None
+        self._heat: WindowSet | None = None
         self.page = PageView()
         self.page.boxed.connect(self._add_box)
         self.region_button = _tool("Select", "Drag a box around writing to read only that")
@@ -41,7 +40,7 @@ class ScanView(QWidget):
         self.fit_button.clicked.connect(lambda: self.page.frame())
         self.number = QSpinBox(prefix="Page ", minimum=1)
         self.number.valueChanged.connect(self._turn)
-        self.legend = yielding(plain_label(role="hint"))
+        self.legend = shrinkable(plain_label(role="hint"))
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         tools = self.region_button, self.mask_button, self.reset_button, self.fit_button
@@ -73,8 +72,8 @@ class ScanView(QWidget):
         self._show_boxes()
         self.changed.emit()
 
-    def set_heat(self, whole: Exhibit | None) -> None:
-        """Tint the page by its patches' confidence in the exhibit's writer."""
+    def set_heat(self, whole: WindowSet | None) -> None:
+        """Tint the page by its patches' confidence in the set's writer."""
         self._heat, self.page.heat = whole, QImage()
         low, high = HEAT_COLOURS
         self.legend.setText(
@@ -88,11 +87,11 @@ class ScanView(QWidget):
             self.page.heat = image_of(np.nan_to_num(pixels).astype(np.uint8))
         self.page.update()
 
-    def set_outlines(self, exhibit: Exhibit | None, marks: Sequence[tuple[int, QColor]]) -> None:
-        """`marks` are positions in `exhibit`, each with its colour."""
+    def set_outlines(self, on_show: WindowSet | None, marks: Sequence[tuple[int, QColor]]) -> None:
+        """Outlines patches. `marks` are positions in `on_show`, each with its colour."""
         self.page.outlines = []
-        if exhibit:
-            windows = exhibit.evidence.windows
+        if on_show:
+            windows = on_show.evidence.windows
             self.page.outlines = [
                 (windows.corners[position], colour)
                 for position, colour in marks
@@ -140,6 +139,6 @@ class ScanView(QWidget):
 
 
 def _tool(text: str, tip: str) -> QToolButton:
-    tool = tipped(QToolButton(), tip)
+    tool = with_tip(QToolButton(), tip)
     tool.setText(text)
     return tool

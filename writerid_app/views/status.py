@@ -4,17 +4,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from core.progress import Progress
-from writerid_app.session import Session
-from writerid_app.widgets.parts import ThinBar
+from writerid_app.controller import Controller
+from writerid_app.widgets.controls import ThinBar
 from writerid_app.widgets.text import plain_label
 
 PATIENCE_MS = 400  # work that is over sooner shows no bar
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session = session
+        self._controller = controller
         self.stage, self.engine = plain_label(), plain_label(role="hint")
         self.bar = ThinBar(width=200)
         for widget in (self.stage, self.bar, self.engine):
@@ -23,8 +23,8 @@ class StatusBar(QStatusBar):
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self.stage.show)
         self._patience.timeout.connect(self.bar.show)
-        session.progressed.connect(self._show_progress)
-        session.configured.connect(self._show_engine)
+        controller.progressed.connect(self._show_progress)
+        controller.configured.connect(self._show_engine)
         self._show_progress(None)
         self._show_engine()
 
@@ -43,10 +43,10 @@ class StatusBar(QStatusBar):
             self._patience.start()
 
     def _show_engine(self) -> None:
-        options = self._session.link.options
+        options = self._controller.link.options
         parts = [
             f"Aims to name only about {100 * options.false_naming_rate:g}% of strangers",
             *(model.name for model in options.models),
-            self._session.device or "Starting the engine…",
+            self._controller.device or "Starting the engine…",
         ]
         self.engine.setText("   ·   ".join(parts))

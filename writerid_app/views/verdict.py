@@ -1,23 +1,201 @@
 """The verdict: large, calm, and with its reasons beneath."""
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout
+from dataclasses import dataclass
 
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QStackedLayout, QWidget
+
+from core.identity.evidence import Growth
+from core.identity.examination import GROWTH_WRITERS
+from core.identity.verdict import Opinion, Verdict
+from core.scan.scan import Scan
+from core.windows import RunnerName
+from core.wording import percent
 from writerid_app import theme
-from writerid_app.session import Session
+from writerid_app.controller import Controller
 from writerid_app.state.wording import announce, announce_nothing, stranger_among
-from writerid_app.views.candidates import CandidateBars
-from writerid_app.views.growth import GrowthPlot
-from writerid_app.views.opinions import Opinions
-from writerid_app.widgets.parts import Card, button, column, empty_state, row, yielding
-from writerid_app.widgets.text import as_markup, plain_label
+from writerid_app.widgets.controls import (
+    Card,
+    button,
+    column,
+    empty_state,
+    row,
+    shrinkable,
+    with_tip,
+)
+from writerid_app.widgets.plots import PERCENT_TICKS, Plot, pg
+from writerid_app.widgets.text import as_markup, isolated, plain_label
 
 LARGEST_PT, SMALLEST_PT = 56, 12
+SHOWN = 5
+RUNNERS: dict[RunnerName, tuple[str, str]] = {
+    "bilstm": ("Movement (BiLSTM)", "The BiLSTM reads how the pen moved, one RHS at a time."),
+    "cnn": ("Shape (CNN)", "The CNN reads how the writing looks, one patch at a time."),
+}
+
+
+class Opinions(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.boxes = {r: with_tip(QCheckBox(text), tip) for r, (text, tip) in RUNNERS.items()}
+        self.labels = {runner: shrinkable(plain_label(role="hint")) for runner in RUNNERS}
+        for runner, box in self.boxes.items():
+            box.clicked.connect(lambda *_, runner=runner: self._choose(runner))
+            self.labels[runner].setAlignment(
+                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            )
+        column(*(row(self.boxes[r], (self.labels[r], 1)) for r in RUNNERS), on=self).setSpacing(2)
+        controller.judged.connect(self._show)
+        controller.configured.connect(self._show)
+        self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show()
+
+    def _choose(self, runner: RunnerName) -> None:
+        """Unticking the only runner in use hands over to the other."""
+        other = next(each for each in RUNNERS if each != runner)
+        self._controller.configure(runners="both" if self.boxes[runner].isChecked() else other)
+
+    def _show(self) -> None:
+        controller = self._controller
+        scanned = isinstance(controller.state.sample, Scan)
+        in_use = "cnn" if scanned else controller.link.options.runners
+        verdict = controller.verdict
+        opinions = verdict.opinions if verdict and not verdict.several_hands else {}
+        for runner, box in self.boxes.items():
+            box.setChecked(in_use in (runner, "both"))
+            box.setEnabled(not scanned)
+            silent = "" if box.isChecked() else "needs a pen" if scanned else "not used"
+            opinion = opinions.get(runner)
+            self.labels[runner].setText(self._wording(runner, opinion) if opinion else silent)
+
+    def _wording(self, runner: RunnerName, opinion: Opinion) -> str:
+        best = opinion.candidates[0] if opinion.candidates else None
+        if best is None or best.probability < opinion.unknown_probability:
+            return f"not enrolled, {percent(opinion.unknown_probability)}"
+        metrics = self.fontMetrics()
+        room = self.labels[runner].width() - metrics.horizontalAdvance(", >99% ")
+        name = metrics.elidedText(best.writer, Qt.TextElideMode.ElideRight, room)
+        return f"{isolated(name)}, {percent(best.probability)}"
+
+
+@dataclass(frozen=True)
+class Bar:
+    writer: str | None  # None is nobody enrolled
+    probability: float
+
+
+class CandidateBars(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars: list[Bar] = []
+        self.nobody = ""  # the name on the last bar
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def show_verdict(self, verdict: Verdict | None, *, nobody: str) -> None:
+        self.bars, self.nobody = [], nobody
+        if verdict and verdict.candidates:
+            self.bars = [Bar(c.writer, c.probability) for c in verdict.candidates[:SHOWN]]
+            self.bars.append(Bar(None, verdict.unknown_probability))
+        self.setFixedHeight(len(self.bars) * self._pitch())
+        spoken = (f"{bar.writer or self.nobody} {percent(bar.probability)}" for bar in self.bars)
+        self.setAccessibleName(", ".join(spoken))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, metrics = theme.colours(), self.fontMetrics()
+        room = self.width() - metrics.horizontalAdvance(" >99% ")
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for rank, bar in enumerate(self.bars):
+                line = QRectF(0, rank * self._pitch(), self.width(), metrics.height())
+                name = metrics.elidedText(
+                    bar.writer or self.nobody, Qt.TextElideMode.ElideRight, room
+                )
+                painter.setPen(QColor(colours.text if bar.writer else colours.muted))
+                left = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+                painter.drawText(line, left, name)
+                painter.drawText(line, Qt.AlignmentFlag.AlignRight, percent(bar.probability))
+                painter.setPen(Qt.PenStyle.NoPen)
+                curved = colours.series[rank] if rank < GROWTH_WRITERS else colours.muted
+                colour = curved if bar.writer else colours.stranger
+                for fill, share in ((colours.line, 1.0), (colour, bar.probability)):
+                    painter.setBrush(QColor(fill))
+                    painter.drawRoundedRect(
+                        QRectF(0, line.bottom() + 2, share * self.width(), 6), 3, 3
+                    )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        writer = self._writer_at(event)
+        self.setToolTip(as_markup(f"Click to see the evidence for {writer}") if writer else "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if writer := self._writer_at(event):
+            self.chosen.emit(writer)
+
+    def _pitch(self) -> int:
+        return self.fontMetrics().height() * 3 // 2 + 9
+
+    def _writer_at(self, event: QMouseEvent) -> str | None:
+        rank = int(event.position().y() // self._pitch())
+        return self.bars[rank].writer if 0 <= rank < len(self.bars) else None
+
+
+class GrowthPlot(Plot):
+    """Plots the evidence against the amount written, in the colours of the candidates' bars."""
+
+    def __init__(self) -> None:
+        super().__init__("Evidence as the writing grows", bottom="words written")
+        self.plotItem.getAxis("left").setTicks(PERCENT_TICKS)
+        self.plotItem.getAxis("bottom").setStyle(maxTickLevel=0)
+        self.setYRange(0, 1, padding=0.06)
+        self.unknown = pg.PlotCurveItem()
+        self.curves = [pg.PlotCurveItem() for _ in range(GROWTH_WRITERS)]
+        for curve in (self.unknown, *reversed(self.curves)):
+            self.addItem(curve)
+        self.redraw()
+
+    @property
+    def has_curve(self) -> bool:
+        """One amount of writing is a point, which draws nothing."""
+        return len(self.unknown.getData()[0]) > 1
+
+    def show_growth(self, growth: Growth, writers: list[str]) -> None:
+        for rank, curve in enumerate(self.curves):
+            if rank < len(writers) and writers[rank] in growth.writers:
+                column = growth.writers.index(writers[rank])
+                curve.setData(growth.words, growth.probabilities[:, column])
+            else:
+                curve.setData([], [])
+        self.unknown.setData(growth.words, growth.unknown)
+        self.setXRange(0, growth.words.max(initial=4), padding=0.03)
+
+    def redraw(self) -> None:
+        colours = theme.colours()
+        for rank, curve in enumerate(self.curves):
+            curve.setPen(colours.series[rank], width=self.thickness(1.5 if rank else 2.5))
+        self.unknown.setPen(colours.stranger, width=self.thickness(1.5), style=Qt.PenStyle.DashLine)
 
 
 class Headline(QLabel):
-    """As large as its text allows, in a box that keeps its size."""
+    """Shows the verdict as large as its text allows, in a box that keeps its size."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -51,16 +229,16 @@ class VerdictView(Card):
     add_requested = Signal()  # the writing, to a writer who is enrolled
     new_requested = Signal()  # the writing, as the start of a new writer
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self.setMinimumWidth(270)
         self.headline = Headline()
-        self.detail = yielding(plain_label(role="hint", wrap=True))
+        self.detail = shrinkable(plain_label(role="hint", wrap=True))
         self.detail.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.candidates = CandidateBars()
-        self.candidates.chosen.connect(lambda writer: session.look(focus=writer))
-        self.opinions = Opinions(session)
+        self.candidates.chosen.connect(lambda writer: controller.look(focus=writer))
+        self.opinions = Opinions(controller)
         self.growth = GrowthPlot()
         self.growth.setMaximumHeight(440)
         self._curve = QStackedLayout()
@@ -83,7 +261,7 @@ class VerdictView(Card):
             on=self,
             margin=14,
         ).setSpacing(8)
-        session.judged.connect(self._show)
+        controller.judged.connect(self._show)
         self._show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -97,13 +275,13 @@ class VerdictView(Card):
         self._show()
 
     def _show(self) -> None:
-        session = self._session
-        verdict, enrolled = session.verdict, len(session.gallery.writers)
+        controller = self._controller
+        verdict, enrolled = controller.verdict, len(controller.gallery.writers)
         if verdict and enrolled:
-            said = announce(verdict, growing=session.growing)
+            said = announce(verdict, growing=controller.growing)
         else:
             said = announce_nothing(
-                enrolled=enrolled, problem=session.problem, waiting=session.waiting
+                enrolled=enrolled, problem=controller.problem, waiting=controller.waiting
             )
         self.headline.tone = said.tone
         self.headline.setText(said.headline)
@@ -111,11 +289,11 @@ class VerdictView(Card):
         self.detail.setText(said.detail)
         # The probabilities assume one writer, so they would mislead about several.
         one_hand = verdict is not None and not verdict.several_hands
-        nobody = stranger_among(session.gallery.writers, session.inquiry.sample)
+        nobody = stranger_among(controller.gallery.writers, controller.state.sample)
         self.candidates.show_verdict(verdict if one_hand else None, nobody=nobody)
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
-        if writers and session.inquiry.examination:
-            self.growth.show_growth(session.inquiry.examination.growth, writers)
+        if writers and controller.state.examination:
+            self.growth.show_growth(controller.state.examination.growth, writers)
         self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
         enrollable = one_hand and verdict is not None and verdict.words > 0
         self.add_button.setEnabled(enrollable and enrolled > 0)

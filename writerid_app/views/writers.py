@@ -16,19 +16,19 @@ from PySide6.QtWidgets import (
 
 from core.wording import counted
 from writerid_app import theme
-from writerid_app.gallery_watch import GalleryWatch
+from writerid_app.gallery_watcher import GalleryWatcher
 from writerid_app.state.holdings import holdings
-from writerid_app.widgets.parts import Card, button, column, empty_state
+from writerid_app.widgets.controls import Card, button, column, empty_state
 from writerid_app.widgets.text import as_markup, plain_label, searchable
 
 SUMMARY = Qt.ItemDataRole.UserRole
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 
 
 class WritersView(Card):
     enrol_requested = Signal()
 
-    def __init__(self, gallery: GalleryWatch) -> None:
+    def __init__(self, gallery: GalleryWatcher) -> None:
         super().__init__()
         self._gallery = gallery
         self.setMinimumWidth(170)
@@ -87,10 +87,10 @@ class WritersView(Card):
 
 
 class _TwoLines(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(100, 2 * option.fontMetrics.height() + 12)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         colours, box = theme.colours(), option.rect.adjusted(8, 5, -6, -5)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:

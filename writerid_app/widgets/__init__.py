@@ -1,1 +1,1 @@
-"""Pieces that the panes and dialogs are built from. None knows the session or the engine."""
+"""Pieces that the panes and dialogs are built from. None knows the controller or the engine."""

@@ -1,16 +1,23 @@
-"""Files and folders, asked for or dropped. Each dialog starts where the last one ended."""
+"""Asks for files and folders to open or save to. Each dialog starts where the last one ended."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QBuffer, QRect, QSize
+from PySide6.QtGui import QDropEvent, QImage, QPaintDevice, QPainter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.formats import SUFFIXES
+from core.formats.saving import save_private
+from writerid_app import theme
 from writerid_app.settings import settings
+from writerid_app.widgets.messages import attempt, warn
 
 SAMPLES = f"Ink and scans ({' '.join(f'*{suffix}' for suffix in sorted(SUFFIXES))})"
 EVERYTHING = "All files (*)"
+PNG_SCALE = 3  # sharp in print
+Paint = Callable[[QPainter], object]
 
 
 def file_to_open(parent: QWidget, title: str, *kinds: str) -> Path | None:
@@ -68,3 +75,41 @@ def _answer(dialog: QFileDialog) -> Path | None:
     if path:
         settings().setValue("folder", str(path.parent))
     return path
+
+
+def ask_to_export(parent: QWidget, stem: str, size: QSize, paint: Paint) -> None:
+    path = file_to_save(parent, "Export a picture", stem, "PNG (*.png)", "SVG (*.svg)")
+    if path is None:
+        return
+    encode = {".png": _png, ".svg": _svg}.get(path.suffix.lower())
+    if encode is None:
+        warn(parent, "Pictures are exported as .png or .svg.")
+        return
+    buffer = QBuffer()
+    encode(buffer, size, paint)
+    attempt(parent, lambda: save_private(path, bytes(buffer.data().data())))
+
+
+def _png(buffer: QBuffer, size: QSize, paint: Paint) -> None:
+    image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(PNG_SCALE)
+    _paint_on(image, size, paint)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(buffer: QBuffer, size: QSize, paint: Paint) -> None:
+    from PySide6.QtSvg import QSvgGenerator
+
+    drawing = QSvgGenerator()
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(96)
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    _paint_on(drawing, size, paint)
+
+
+def _paint_on(device: QPaintDevice, size: QSize, paint: Paint) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(0, 0, size.width(), size.height(), theme.colours().paper)
+        paint(painter)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 import pyqtgraph as pg  # after PySide6, or it would choose another Qt
 
 from writerid_app import theme
-from writerid_app.widgets.export import ask_to_export
+from writerid_app.widgets.choose import ask_to_export
 from writerid_app.widgets.text import as_markup
 
 pg.setConfigOptions(antialias=True)
@@ -19,7 +19,7 @@ PERCENT_TICKS = [[(0.0, "0"), (0.5, "50%"), (1.0, "100%")]]
 
 
 class Plot(pg.PlotWidget):
-    """Subclasses that colour their items do so in `redraw`, which follows the theme."""
+    """The base of every chart. Subclasses colour their items in `redraw`, to follow the theme."""
 
     pointed_at = Signal(object)  # a QPointF in the data's units, or None on leaving
     clicked_at = Signal(QPointF)

@@ -21,12 +21,12 @@ from writerid_app.tools.batch import BatchDialog
 def test_saved_ink_is_the_same_when_opened_again(examined, tmp_path):
     choose(examined, "File", "Save the ink", answer=with_path(tmp_path / "kept"))
     np.testing.assert_array_equal(read_sample(tmp_path / "kept.inkml").xy, query(0).xy)
-    examined.desk.next_person()
+    examined.editor.next_person()
     assert examined.files.writing()[2] is None
     choose(examined, "File", "Open", answer=with_path(tmp_path / "kept.inkml"))
     settle(examined)
     assert examined.verdict_view.headline.text() == NAMES[0]
-    assert examined.file_label.text() == examined.desk.provenance().file == "kept.inkml"
+    assert examined.file_label.text() == examined.editor.provenance().file == "kept.inkml"
 
 
 def drop(window, path):
@@ -50,7 +50,7 @@ def test_a_file_can_be_dragged_in_and_replayed(window, tmp_path):
     assert window.verdict_view.headline.text() == NAMES[2]
     choose(window, "File", "Replay")
     assert window.verdict_view.headline.text() != NAMES[2]
-    wait_until(lambda: 0 < len(window.desk.sample()) < len(query(2)))
+    wait_until(lambda: 0 < len(window.editor.sample()) < len(query(2)))
     choose(window, "File", "Replay")
     settle(window)
     assert window.verdict_view.headline.text() == NAMES[2]
@@ -60,7 +60,7 @@ def test_a_broken_file_is_named_and_costs_no_ink(examined, tmp_path):
     (broken := tmp_path / "broken.inkml").write_text("<ink><trace>1 2,")
     choose(examined, "File", "Open", answer=with_path(broken))
     assert message(examined).startswith("broken.inkml: ")
-    assert examined.desk.sample() is query(0)
+    assert examined.editor.sample() is query(0)
 
 
 def test_an_ambiguous_file_is_read_once_the_user_has_settled_it(window, tmp_path):
@@ -75,7 +75,7 @@ def test_an_ambiguous_file_is_read_once_the_user_has_settled_it(window, tmp_path
     settle(window)
     expected = read_sample(tmp_path / "line.csv", Hints(y_axis="up"))
     assert isinstance(expected, Ink)
-    np.testing.assert_array_equal(window.desk.sample().xy, expected.xy)
+    np.testing.assert_array_equal(window.editor.sample().xy, expected.xy)
 
 
 def test_every_hint_can_be_asked_for():
@@ -88,7 +88,7 @@ def test_every_hint_can_be_asked_for():
 def test_the_posteriors_are_exported_as_the_engine_gave_them(examined, ask, tmp_path):
     choose(examined, "File", "Export the posteriors", answer=with_path(tmp_path / "p.csv"))
     header, *rows = csv.reader((tmp_path / "p.csv").read_text("utf-8-sig").splitlines())
-    found = ask(Engine.examine, examined.desk.sample())
+    found = ask(Engine.examine, examined.editor.sample())
     for name, sets in (("verdict", found.evidence), ("sampled", found.sampled)):
         for runner, evidence in sets.items():
             assert tuple(header[6:]) == evidence.writers

@@ -76,13 +76,13 @@ def test_samples_can_be_browsed_deleted_and_opened(window):
     assert gallery.find(NAMES[0]).samples == (samples[0], *samples[2:])
     assert dialog.list.count() == len(samples) - 1
     dialog.open_button.click()
-    np.testing.assert_array_equal(window.desk.sample().xy, gallery.read(samples[2].id).xy)
+    np.testing.assert_array_equal(window.editor.sample().xy, gallery.read(samples[2].id).xy)
 
 
 def test_a_sample_under_the_wrong_name_can_be_moved_with_its_provenance(window):
     gallery, before = Gallery(window.link.gallery), stored(window)
     wrong = gallery.add(NAMES[0], [(query(1), Provenance("2020-01-02", prompt="P"))]).writer
-    window.session.gallery.refresh()
+    window.controller.gallery.refresh()
     pick_writers(window, NAMES[0])
     choose(window, "Gallery", "Browse")
     dialog = window.findChild(SamplesDialog)

@@ -8,9 +8,9 @@ from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.scan.scan import Box, Scan
 from tests.writerid_app.pen import Pen, write
-from writerid_app.capture import sheet
+from writerid_app.capture import ink_cache
+from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.capture.canvas import Canvas
-from writerid_app.capture.drafts import load_draft, save_draft
 from writerid_app.theme import colours
 
 LINE = synthetic_writer(1).write(SENTENCES[0])
@@ -80,7 +80,7 @@ def test_a_frame_draws_only_the_newest_points(canvas, monkeypatch):
     write(canvas, synthetic_writer(0).write("\n".join(SENTENCES[:3])))
     canvas.grab()
     drawn = []
-    monkeypatch.setattr(sheet, "paint_real", lambda _, ink, *rest: drawn.append(len(ink)))
+    monkeypatch.setattr(ink_cache, "paint_real", lambda _, ink, *rest: drawn.append(len(ink)))
     pen = Pen(canvas)
     for step in range(200):
         pen.send("M" if step else "P", 20 + step, 20)

@@ -194,9 +194,12 @@ def on_two_tracks():
 
 
 def test_18_a_position_that_jumps_is_not_blamed_on_the_writer(window):
-    write(window.desk.canvas, on_two_tracks())
+    write(window.editor.canvas, on_two_tracks())
     driving.settle(window)
-    assert (window.session.verdict.writer, window.session.verdict.reason) == (None, POSITION_JUMPS)
+    assert (window.controller.verdict.writer, window.controller.verdict.reason) == (
+        None,
+        POSITION_JUMPS,
+    )
 
 
 def test_18_a_position_that_jumps_is_not_enrolled(link, qtbot):

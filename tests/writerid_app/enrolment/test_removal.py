@@ -76,11 +76,11 @@ def test_an_open_enrolment_follows_a_rename_and_a_removal(window, link, data_hom
 
 def test_the_canvas_keeps_no_copy_of_ink_once_it_is_enrolled(window, link):
     window.keep_draft()
-    window.desk.open(query(0))
+    window.editor.open(query(0))
     wait_until((kept := data_folder() / "canvas.draft").exists, patience_s=20)
     Gallery(link.gallery).add("New", [(query(0), Provenance())])
     wait_until(lambda: not kept.exists(), patience_s=20)
     command(link.gallery, "remove", "--yes", "New")
-    wait_until(lambda: "New" not in window.session.gallery.names, patience_s=20)
+    wait_until(lambda: "New" not in window.controller.gallery.names, patience_s=20)
     window.close()
     assert not kept.exists()

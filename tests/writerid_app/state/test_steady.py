@@ -1,5 +1,5 @@
 from core.identity.verdict import Candidate, Verdict
-from writerid_app.state.steady import HOLD_S, SteadyVerdict
+from writerid_app.state.view_state import HOLD_S, SteadyVerdict
 
 
 def verdict(writer):

@@ -39,7 +39,7 @@ def column(dialog, position):
 
 
 def test_comparing_follows_the_samples_and_their_regions(window, tmp_path):
-    window.desk.open(scanned(lines(0)))
+    window.editor.open(scanned(lines(0)))
     dialog = tool(window, "Compare")
     assert not dialog.report_button.isEnabled()
     drop(window, dialog.known, saved(scanned(lines(0, 7)), tmp_path / "known"))
@@ -61,7 +61,7 @@ def test_comparing_follows_the_samples_and_their_regions(window, tmp_path):
 
 
 def test_two_hands_are_announced_and_coloured(window):
-    window.desk.open(mixed(0, 1).sample)
+    window.editor.open(mixed(0, 1).sample)
     driving.settle(window)
     assert window.verdict_view.headline.text() == "Several writers"
     dialog = tool(window, "Who wrote")
@@ -96,7 +96,7 @@ def test_a_dropped_folder_becomes_a_table_to_sort_and_export(window, tmp_path):
     assert "broken.inkml,error" in (tmp_path / "t.csv").read_text("utf-8-sig").splitlines()[1]
     dialog.table.activated.emit(dialog.model.index(1, 0))
     idle(window)
-    assert window.desk.file == column(dialog, 0)[1]
+    assert window.editor.file == column(dialog, 0)[1]
 
 
 def test_a_cancelled_batch_keeps_its_rows(window, tmp_path):
@@ -173,7 +173,7 @@ def test_a_sitting_is_saved_as_it_goes_and_can_be_taken_up_again(window, collect
     sources = [(sample.provenance.session, sample.provenance.prompt) for sample in writer.samples]
     assert sources == [("day 1", "<b>One</b>"), ("day 1", "Two"), ("day 1", "Three")]
     assert collecting.setup.participant.text() == ""
-    assert Gallery(window.link.gallery).revision() == before and window.session.verdict is None
+    assert Gallery(window.link.gallery).revision() == before and window.controller.verdict is None
 
     collecting.close()
     dialog = tool(window, "Export")

@@ -8,14 +8,14 @@ from writerid_app.widgets import choose
 
 
 def test_the_gallery_is_evaluated_unchanged_and_the_report_saved(window, tmp_path, monkeypatch):
-    writers = window.session.gallery.writers
-    dialog = EvaluateDialog(window, window.tools.context)
+    writers = window.controller.gallery.writers
+    dialog = EvaluateDialog(window.tools)
     dialog.show()
     driving.wait_until(lambda: dialog.bar.isHidden())
     assert dialog.report.findings.writers == len(writers)
     assert dialog.table.topLevelItemCount() == len(FIGURES)
     assert all(plot.isVisible() and plot.renderer().isValid() for plot in dialog.plots)
-    assert window.session.gallery.writers == writers
+    assert window.controller.gallery.writers == writers
 
     monkeypatch.setattr(choose, "folder", lambda *_, **__: tmp_path / "report")
     dialog.save_button.click()
@@ -24,7 +24,7 @@ def test_the_gallery_is_evaluated_unchanged_and_the_report_saved(window, tmp_pat
 
 
 def test_an_empty_gallery_is_explained_and_a_run_can_be_stopped(open_window, tmp_path):
-    dialog = EvaluateDialog(window := open_window(), window.tools.context)
+    dialog = EvaluateDialog((window := open_window()).tools)
     driving.wait_until(lambda: "nobody is enrolled" in dialog.status.text())
     assert not dialog.save_button.isEnabled()
     dialog.start(save_folder(items_of([0, 1], 2), tmp_path / "corpus"))

@@ -24,7 +24,7 @@ def pane(window, name, title):
 
 def test_the_strip_and_histograms_hold_the_engines_numbers(examined, ask):
     found, shown = (
-        ask(Engine.examine, examined.desk.sample()),
+        ask(Engine.examine, examined.editor.sample()),
         examined.analysis_view.panes["sampling"],
     )
     sampled, whole = found.sampled["bilstm"], found.evidence["bilstm"]
@@ -51,9 +51,9 @@ def test_each_window_lights_up_on_the_ink_as_it_joins_the_strip(window):
         if strip.tiles:
             awaited.append(len(strip.awaited))
 
-    window.session.arranged.connect(watch)
-    window.session.marked.connect(watch)
-    window.desk.open(query(0))
+    window.controller.arranged.connect(watch)
+    window.controller.marked.connect(watch)
+    window.editor.open(query(0))
     settle(window)
     assert lit == spans_of(strip)
     assert awaited == sorted(awaited, reverse=True)
@@ -66,34 +66,34 @@ def test_pictures_kept_while_the_pen_moves_are_exact_once_it_rests(window, ask):
     for point in Pen(window.canvas).points(ink):
         if point in (len(ink) - 80, len(ink) - 40):
             pause(0.05)
-            wait_until(lambda: not window.session.waiting)
+            wait_until(lambda: not window.controller.waiting)
     settle(window)
-    spans = ask(Engine.examine, window.desk.sample()).sampled["bilstm"].windows.spans
+    spans = ask(Engine.examine, window.editor.sample()).sampled["bilstm"].windows.spans
     assert spans_of(window.analysis_view.panes["sampling"].strip) == spans.tolist()
 
 
 def test_pointing_anywhere_marks_the_window_everywhere(examined):
     shown, canvas = examined.analysis_view.panes["sampling"], examined.canvas
-    exhibit, inquiry = examined.session.inquiry.exhibit, examined.session.inquiry
-    spans = exhibit.evidence.windows.spans.tolist()
+    on_show, state = examined.controller.state.on_show, examined.controller.state
+    spans = on_show.evidence.windows.spans.tolist()
 
     def marked_everywhere(position):
         assert highlighted(examined) == [spans[position]]
         assert shown.strip.marked == {position}
-        assert shown.confidence.marker.value() == exhibit.confidence[position]
-        assert shown.posterior.single.opts["height"][0] == exhibit.confidence[position]
+        assert shown.confidence.marker.value() == on_show.confidence[position]
+        assert shown.posterior.single.opts["height"][0] == on_show.confidence[position]
 
     hover(shown.strip, shown.strip.boxes()[7].center())
     marked_everywhere(7)
-    least = exhibit.confidence.min()
+    least = on_show.confidence.min()
     hover(shown.confidence.viewport(), on_plot(shown.confidence, least - 0.01, 0))
-    marked_everywhere(int(exhibit.confidence.argmin()))
-    inquiry.pointed = None
-    point = spans[2][0] + int(exhibit.sample.down[spans[2][0] :].argmax())
-    Pen(canvas).hover(*canvas.view.place(exhibit.sample.xy[point]))
-    wait_until(lambda: inquiry.pointed is not None, patience_s=5)
-    assert spans[inquiry.pointed][0] <= point <= spans[inquiry.pointed][1]
-    marked_everywhere(inquiry.pointed)
+    marked_everywhere(int(on_show.confidence.argmin()))
+    state.pointed = None
+    point = spans[2][0] + int(on_show.sample.down[spans[2][0] :].argmax())
+    Pen(canvas).hover(*canvas.view.place(on_show.sample.xy[point]))
+    wait_until(lambda: state.pointed is not None, patience_s=5)
+    assert spans[state.pointed][0] <= point <= spans[state.pointed][1]
+    marked_everywhere(state.pointed)
 
 
 def test_resampling_and_the_count_change_the_pictures_but_not_the_verdict(examined):
@@ -110,7 +110,7 @@ def test_resampling_and_the_count_change_the_pictures_but_not_the_verdict(examin
 
 
 def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examined, ask):
-    evidence = ask(Engine.examine, examined.desk.sample()).evidence["bilstm"]
+    evidence = ask(Engine.examine, examined.editor.sample()).evidence["bilstm"]
     shown = pane(examined, "telling", "Most telling")
     least = shown.threshold.value() / 100
     assert least == pytest.approx(evidence.posteriors[:, 0].max() / 2, abs=0.011)
@@ -127,8 +127,8 @@ def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examine
     assert examined.analysis_view.writer.currentText() == runner_up
     best = evidence.most_confident(runner_up, threshold=0.05)
     assert spans_of(shown.grid) == evidence.windows.spans[best].tolist()
-    examined.desk.next_person()
-    examined.desk.open(query(0))
+    examined.editor.next_person()
+    examined.editor.open(query(0))
     settle(examined)
     assert shown.threshold.value() / 100 == least
 
@@ -148,16 +148,16 @@ def test_the_cnns_patches_of_the_ink_can_be_shown_instead(examined, ask):
     box = examined.analysis_view.runner
     box.setCurrentIndex(1)
     box.activated.emit(1)
-    sampled = ask(Engine.examine, examined.desk.sample()).sampled["cnn"]
+    sampled = ask(Engine.examine, examined.editor.sample()).sampled["cnn"]
     assert (
         spans_of(examined.analysis_view.panes["sampling"].strip) == sampled.windows.spans.tolist()
     )
 
 
 def test_the_map_is_the_engines_and_a_click_chooses_a_writer(examined, ask):
-    plot, found = pane(examined, "map", "Map").plot, ask(Engine.map, examined.desk.sample())
+    plot, found = pane(examined, "map", "Map").plot, ask(Engine.map, examined.editor.sample())
     np.testing.assert_allclose(np.transpose(plot.writers.getData()), found.places, atol=1e-5)
     np.testing.assert_allclose(np.ravel(plot.query.getData()), found.query, atol=1e-5)
     assert {label.toPlainText() for label in plot.labels if label.isVisible()} == set(NAMES)
     click(plot.viewport(), on_plot(plot, *found.places[1]))
-    assert examined.session.inquiry.focus == found.writers[1]
+    assert examined.controller.state.focus == found.writers[1]

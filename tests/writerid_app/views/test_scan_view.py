@@ -6,26 +6,26 @@ from core.engine import Engine
 from core.scan.scan import Scan
 from tests.writerid_app.driving import choose, click, drag, hover, settle
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
-from writerid_app.state.heat import heat_map
+from writerid_app.state.view_state import heat_map
 
 
 @pytest.fixture
 def scanning(window):
-    window.desk.open(scanned(query(1, lines=3)))
+    window.editor.open(scanned(query(1, lines=3)))
     settle(window)
     return window
 
 
 def centres(window):
-    return window.session.inquiry.whole.evidence.windows.corners.mean(axis=1)
+    return window.controller.state.whole.evidence.windows.corners.mean(axis=1)
 
 
 def test_the_heat_map_and_histograms_hold_the_engines_numbers(scanning, ask):
-    found, view = ask(Engine.examine, scanning.sample()), scanning.desk.scan_view
+    found, view = ask(Engine.examine, scanning.editor.sample()), scanning.editor.scan_view
     assert found.verdict.candidates[0].writer == NAMES[1]
-    evidence, heat = found.evidence["cnn"], heat_map(scanning.session.inquiry.whole, 0)
+    evidence, heat = found.evidence["cnn"], heat_map(scanning.controller.state.whole, 0)
     assert (view.page.heat.height(), view.page.heat.width()) == heat.shape
-    scale = heat.shape[1] / scanning.sample().pages[0].shape[1]
+    scale = heat.shape[1] / scanning.editor.sample().pages[0].shape[1]
     corners = np.rint(evidence.windows.corners * scale)
     x, y = corners[len(corners) // 2].mean(axis=0).astype(int)
     over = ((corners.min(axis=1) <= (x, y)) & (corners.max(axis=1) > (x, y))).all(axis=1)
@@ -36,9 +36,9 @@ def test_the_heat_map_and_histograms_hold_the_engines_numbers(scanning, ask):
 
 
 def test_the_most_telling_patches_are_outlined_and_can_be_pointed_at(scanning, ask):
-    evidence = ask(Engine.examine, scanning.sample()).evidence["cnn"]
+    evidence = ask(Engine.examine, scanning.editor.sample()).evidence["cnn"]
     choose(scanning, "View", "Most telling")
-    page, best = scanning.desk.scan_view.page, evidence.most_confident(NAMES[1])
+    page, best = scanning.editor.scan_view.page, evidence.most_confident(NAMES[1])
     outlined = [corners for corners, _ in page.outlines]
     np.testing.assert_allclose(outlined[::-1], evidence.windows.corners[best])
     hover(page, page.to_screen.map(QPointF(*evidence.windows.corners[best[2]].mean(axis=0))))
@@ -46,7 +46,7 @@ def test_the_most_telling_patches_are_outlined_and_can_be_pointed_at(scanning, a
 
 
 def test_only_what_is_selected_and_not_masked_is_read(scanning):
-    view, (height, width) = scanning.desk.scan_view, scanning.sample().pages[0].shape
+    view, (height, width) = scanning.editor.scan_view, scanning.editor.sample().pages[0].shape
     everything = len(centres(scanning))
 
     def box(tool, *corners):
@@ -66,17 +66,17 @@ def test_only_what_is_selected_and_not_masked_is_read(scanning):
 
 
 def test_a_box_goes_on_the_page_that_is_showing(window):
-    view = window.desk.scan_view
-    window.desk.open(Scan(scanned(query(0)).pages * 2))
+    view = window.editor.scan_view
+    window.editor.open(Scan(scanned(query(0)).pages * 2))
     view.number.setValue(2)
     click(view.mask_button)
     middle = QPointF(view.page.rect().center())
     drag(view.page, middle, middle + QPointF(30, 30))
-    assert [box.page for box in window.desk.sample().masks] == [1]
+    assert [box.page for box in window.editor.sample().masks] == [1]
 
 
 def test_a_blank_page_is_refused_with_the_reason(window):
-    window.desk.open(Scan((np.full((300, 400), 255, np.uint8),)))
+    window.editor.open(Scan((np.full((300, 400), 255, np.uint8),)))
     settle(window)
     assert window.verdict_view.headline.text() == "Cannot read this"
     assert window.verdict_view.detail.text()

@@ -11,7 +11,7 @@ from tests.junk import junk
 from tests.writerid_app import pen
 from tests.writerid_app.driving import choose, click, menu_action, settle, wait_until
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
-from writerid_app.views.candidates import Bar
+from writerid_app.views.verdict import Bar
 
 
 def bars_of(verdict):
@@ -23,7 +23,7 @@ def bars_of(verdict):
 
 def test_the_verdict_comes_while_the_pen_moves_and_ends_as_the_engines(window, ask):
     view, headlines = window.verdict_view, []
-    window.session.judged.connect(lambda: headlines.append(view.headline.text()))
+    window.controller.judged.connect(lambda: headlines.append(view.headline.text()))
     ink = pen.placed(window.canvas, query(1))
     for point in pen.Pen(window.canvas).points(ink):
         if point > len(ink) // 2 and window.canvas.writing and not view.candidates.bars:
@@ -32,11 +32,14 @@ def test_the_verdict_comes_while_the_pen_moves_and_ends_as_the_engines(window, a
     assert window.canvas.ink().point_count == ink.point_count
     assert view.headline.text() == NAMES[1]
     assert set(headlines) & set(NAMES) == {NAMES[1]}
-    assert view.candidates.bars == bars_of(ask(Engine.identify, window.desk.sample()))
+    assert view.candidates.bars == bars_of(ask(Engine.identify, window.editor.sample()))
 
 
 def test_the_curves_are_the_engines(examined, ask):
-    growth, plot = ask(Engine.examine, examined.desk.sample()).growth, examined.verdict_view.growth
+    growth, plot = (
+        ask(Engine.examine, examined.editor.sample()).growth,
+        examined.verdict_view.growth,
+    )
     assert plot.isVisible()
     for curve, chances in zip(
         [*plot.curves, plot.unknown], [*growth.probabilities.T, growth.unknown], strict=True
@@ -47,7 +50,7 @@ def test_the_curves_are_the_engines(examined, ask):
 def test_next_person_is_one_key_and_can_be_undone(examined):
     wait_until(examined.isActiveWindow)
     QTest.keyClick(examined.canvas, Qt.Key.Key_Escape)
-    assert len(examined.desk.sample()) == 0
+    assert len(examined.editor.sample()) == 0
     assert examined.verdict_view.headline.text() == "Who is writing?"
     assert not examined.verdict_view.candidates.bars
     assert examined.analysis_view.empty.isVisible()
@@ -65,7 +68,7 @@ def test_undo_is_offered_only_when_there_is_something_to_take_back(window):
 
 
 def test_a_late_answer_is_not_shown_to_the_next_person(window):
-    window.desk.open(query(1))
+    window.editor.open(query(1))
     click(window.next_button)
     window.link.request(Engine.device)
     settle(window)
@@ -73,7 +76,7 @@ def test_a_late_answer_is_not_shown_to_the_next_person(window):
 
 
 def test_a_dot_gets_a_plain_message(window):
-    window.desk.open(Ink.from_strokes([np.zeros((1, 2))]))
+    window.editor.open(Ink.from_strokes([np.zeros((1, 2))]))
     settle(window)
     assert window.verdict_view.headline.text() == "Keep writing"
     assert window.verdict_view.detail.text()
@@ -81,7 +84,7 @@ def test_a_dot_gets_a_plain_message(window):
 
 def test_a_scribble_is_ranked_against_nobody_and_cannot_be_enrolled(window):
     view = window.verdict_view
-    window.desk.open(junk(0)["spiral"], file="spiral.inkml")
+    window.editor.open(junk(0)["spiral"], file="spiral.inkml")
     settle(window)
     assert view.headline.text() == "Cannot tell" and "not handwriting" in view.detail.text()
     assert not view.candidates.bars and window.analysis_view.empty.isVisible()
@@ -91,14 +94,14 @@ def test_a_scribble_is_ranked_against_nobody_and_cannot_be_enrolled(window):
 
 def test_the_last_bar_allows_for_writers_who_enrolled_in_the_other_medium(examined):
     assert examined.verdict_view.candidates.nobody == "Somebody not enrolled"
-    examined.desk.open(scanned(query(2)))
+    examined.editor.open(scanned(query(2)))
     settle(examined)
     assert "Somebody not enrolled by scan" in examined.verdict_view.candidates.accessibleName()
 
 
 def test_an_empty_gallery_gets_a_plain_message_and_the_writing_can_start_a_writer(open_window):
     window = open_window()
-    window.desk.open(query(0))
+    window.editor.open(query(0))
     settle(window)
     assert window.verdict_view.headline.text() == "Nobody enrolled yet"
     assert window.verdict_view.new_button.isEnabled()
@@ -107,11 +110,11 @@ def test_an_empty_gallery_gets_a_plain_message_and_the_writing_can_start_a_write
 
 def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask):
     first, second = (synthetic_writer(n).write("\n".join(SENTENCES[4:8])) for n in (0, 1))
-    window.desk.open(
+    window.editor.open(
         Ink.from_strokes(first.strokes() + [np.add(s, (0, 340)) for s in second.strokes()])
     )
     settle(window)
-    assert ask(Engine.identify, window.desk.sample()).several_hands
+    assert ask(Engine.identify, window.editor.sample()).several_hands
     assert window.verdict_view.headline.text() == "Several writers"
     assert not window.verdict_view.add_button.isEnabled()
     assert not window.verdict_view.candidates.bars
@@ -120,14 +123,14 @@ def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask)
 
 def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
     opinions = examined.verdict_view.opinions
-    for runner, opinion in ask(Engine.identify, examined.desk.sample()).opinions.items():
+    for runner, opinion in ask(Engine.identify, examined.editor.sample()).opinions.items():
         best = max(opinion.candidates[0].probability, opinion.unknown_probability)
         assert opinions.labels[runner].text().endswith(percent(best))
     for box, runners in (("cnn", "bilstm"), ("bilstm", "cnn"), ("bilstm", "both")):
         click(opinions.boxes[box], QPointF(6, opinions.boxes[box].height() / 2))
         settle(examined)
         assert examined.link.options.runners == runners
-        verdict = ask(Engine.identify, examined.desk.sample())
+        verdict = ask(Engine.identify, examined.editor.sample())
         assert examined.verdict_view.candidates.bars == bars_of(verdict)
         assert {r for r, each in opinions.boxes.items() if each.isChecked()} == set(
             verdict.opinions
@@ -142,5 +145,6 @@ def test_strictness_reaches_the_engine_and_is_on_show(examined, ask):
     assert menu_action(examined, *entry).isChecked()
     assert "0.1%" in examined.status.engine.text()
     assert (
-        examined.session.verdict.decision == ask(Engine.identify, examined.desk.sample()).decision
+        examined.controller.verdict.decision
+        == ask(Engine.identify, examined.editor.sample()).decision
     )

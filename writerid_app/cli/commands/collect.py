@@ -63,7 +63,7 @@ def _open_window(study: Path, participant: str, session: str, prompts: Path | No
 
     def prepare(window: "MainWindow") -> None:
         window.keep_draft()
-        dialog = CollectDialog(window, window.tools.context)
+        dialog = CollectDialog(window.tools)
         dialog.setup.fill(study=study, participant=participant, session=session, prompts=prompts)
         dialog.show()
 

@@ -18,9 +18,9 @@ def demo(options: Options) -> None:
     Their gallery is thrown away afterwards, and yours is not touched.
     """
     from writerid_app.app import run
-    from writerid_app.demo.show import Show
+    from writerid_app.demo.player import DemoPlayer
 
     with TemporaryDirectory(prefix="writerid-") as folder:
         gallery = Path(folder) / "Demonstration"
-        status = run(gallery, options, prepare=Show)
+        status = run(gallery, options, prepare=DemoPlayer)
     sys.exit(status)

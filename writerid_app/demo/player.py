@@ -15,7 +15,7 @@ TAKEN_OVER = (
 )
 
 
-class Show(QObject):
+class DemoPlayer(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._gallery = window, window.link.gallery
@@ -40,7 +40,7 @@ class Show(QObject):
         self._window.set_banner(
             f"Demonstration with synthetic writers. {who} is writing. {TAKE_OVER}"
         )
-        self._window.desk.next_person()
+        self._window.editor.next_person()
         self._ink = turn.ink
         self._window.canvas.replay(turn.ink, speed=SPEED)
 
@@ -51,7 +51,7 @@ class Show(QObject):
             self.running = False
             window.set_banner("")
         elif (len(page) and page.opened is not self._ink) or not isinstance(
-            window.desk.sample(), Ink
+            window.editor.sample(), Ink
         ):
             self.running = False
             window.set_banner(TAKEN_OVER)

@@ -16,16 +16,15 @@ from core.options import Options
 from core.sample import Sample
 from writerid_app.backend import jobs
 from writerid_app.backend.link import EngineLink
-from writerid_app.gallery_watch import GalleryWatch
-from writerid_app.state.inquiry import Inquiry
-from writerid_app.state.steady import HOLD_S, SteadyVerdict
+from writerid_app.gallery_watcher import GalleryWatcher
+from writerid_app.state.view_state import HOLD_S, SteadyVerdict, ViewState
 
 ASKING_MS = 120  # between questions while the pen moves
 LIGHTING_MS = 90  # for which a newly sampled window is lit
 
 
-class Session(QObject):
-    """The views read `inquiry`, `verdict` and `gallery`, and redraw on these signals."""
+class Controller(QObject):
+    """Feeds the views, which read `state`, `verdict` and `gallery` and redraw on its signals."""
 
     judged = Signal()  # the verdict, or why there is none
     arranged = Signal()  # the windows on show
@@ -37,8 +36,8 @@ class Session(QObject):
     def __init__(self, link: EngineLink, sample: Callable[[], Sample], parent: QObject) -> None:
         super().__init__(parent)
         self.link, self._sample = link, sample
-        self.gallery = GalleryWatch(link, self)
-        self.inquiry = Inquiry()
+        self.gallery = GalleryWatcher(link, self)
+        self.state = ViewState()
         self.device = ""  # empty while the engine starts
         self.problem = ""  # why the writing could not be examined
         self.waiting = False  # for an answer about the writing as it is now
@@ -69,7 +68,7 @@ class Session(QObject):
         return not self._resting.isActive()
 
     def writing_changed(self, *, edited: bool = False) -> None:
-        """`edited` says that points were taken away, not just added."""
+        """Asks for a new verdict soon. `edited` says that points were taken away."""
         if edited:
             self.link.cancel_all("examine")
             self.aligned = False
@@ -79,29 +78,29 @@ class Session(QObject):
             self._asking.start()
 
     def start_afresh(self) -> None:
-        """The writing is another piece altogether, so nothing on show applies to it."""
+        """Drops all that is on show and asks again, for another piece of writing."""
         self._forget()
         self._ask()
 
     def look(self, **choices: Any) -> None:
-        """Set fields of the inquiry that choose what is shown."""
-        vars(self.inquiry).update(choices)
+        """Set fields of `state` that choose what is shown."""
+        vars(self.state).update(choices)
         if "seed" in choices:
-            self.inquiry.selected = None
+            self.state.selected = None
         if choices.keys() & {"focus", "count", "seed"}:
             self._ask()
         self._arrange()
 
     def resample(self) -> None:
-        self.look(seed=self.inquiry.seed + 1)
+        self.look(seed=self.state.seed + 1)
 
     def point(self, position: int | None) -> None:
-        if position != self.inquiry.pointed:
-            self.inquiry.pointed = position
+        if position != self.state.pointed:
+            self.state.pointed = position
             self.marked.emit()
 
     def select(self, position: int | None) -> None:
-        self.inquiry.selected = None if position == self.inquiry.selected else position
+        self.state.selected = None if position == self.state.selected else position
         self.marked.emit()
 
     def configure(self, **changes: Any) -> None:
@@ -131,8 +130,8 @@ class Session(QObject):
 
     def _gallery_changed(self) -> None:
         names = set(self.gallery.names)
-        if self.inquiry.focus not in names:
-            self.inquiry.focus = None
+        if self.state.focus not in names:
+            self.state.focus = None
         if self.verdict and not names.issuperset(c.writer for c in self.verdict.candidates):
             self._forget()
         self._prepare()
@@ -163,7 +162,7 @@ class Session(QObject):
 
     def _ask(self) -> None:
         self._asking.stop()
-        sample, inquiry = self._sample(), self.inquiry
+        sample, state = self._sample(), self.state
         if isinstance(sample, Ink) and not sample.stroke_count:
             self._forget()
             return
@@ -172,9 +171,9 @@ class Session(QObject):
         self.link.request(
             jobs.examine,
             sample,
-            count=inquiry.count,
-            seed=inquiry.seed,
-            focus=inquiry.focus,
+            count=state.count,
+            seed=state.seed,
+            focus=state.focus,
             key="examine",
             on_result=partial(self._examined, self._questions, sample),
             on_error=partial(self._not_examined, self._questions),
@@ -190,7 +189,7 @@ class Session(QObject):
     def _examined(self, question: int, sample: Sample, examination: Examination) -> None:
         self._answered(question)
         self.problem, self.aligned = "", True
-        self.inquiry.sample, self.inquiry.examination = sample, examination
+        self.state.sample, self.state.examination = sample, examination
         self._steady.offer(examination.verdict, now_s=time.monotonic())
         if not self.waiting and self.resting:
             self._steady.rest()
@@ -214,7 +213,7 @@ class Session(QObject):
 
     def _show_nothing(self, problem: str) -> None:
         self.problem, self._steady = problem, SteadyVerdict()
-        self.inquiry.sample = self.inquiry.examination = None
+        self.state.sample = self.state.examination = None
         self._publish()
 
     def _publish(self) -> None:
@@ -223,14 +222,14 @@ class Session(QObject):
 
     def _arrange(self) -> None:
         candidates = self.verdict.candidates if self.verdict else ()
-        self.inquiry.arrange(candidates[0].writer if candidates else None)
-        self.inquiry.light_next()
+        self.state.arrange(candidates[0].writer if candidates else None)
+        self.state.light_next()
         self.arranged.emit()
-        if self.inquiry.lit:
+        if self.state.lit:
             self._lighting.start()
 
     def _light(self) -> None:
-        self.inquiry.light_next()
+        self.state.light_next()
         self.marked.emit()
-        if self.inquiry.lit:
+        if self.state.lit:
             self._lighting.start()

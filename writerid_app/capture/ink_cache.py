@@ -20,7 +20,7 @@ LONGEST_TAIL = 48  # points of an open stroke that are drawn afresh in every fra
 
 
 @dataclass(frozen=True)
-class Look:
+class RenderState:
     """All that the cached picture depends on, bar added points."""
 
     edition: int
@@ -43,18 +43,23 @@ class Look:
         return pixmap
 
 
-class Sheet:
+class InkCache:
     def __init__(self, ink_from: Callable[[int], Ink]) -> None:
         """`ink_from(first)` gives the points to show, from that one on."""
         self._ink_from = ink_from
-        self._look: Look | None = None
+        self._look: RenderState | None = None
         self._ink_layer = QPixmap()
         self._cached = 0  # points in the ink layer
         self._highlight_layer = QPixmap()
         self._highlights: Sequence[Highlight] = ()
 
     def paint(
-        self, painter: QPainter, look: Look, highlights: Sequence[Highlight], *, growing: bool
+        self,
+        painter: QPainter,
+        look: RenderState,
+        highlights: Sequence[Highlight],
+        *,
+        growing: bool,
     ) -> None:
         """`growing` says that the last stroke is still open."""
         if look != self._look:

@@ -1,14 +1,20 @@
 """Works through files and folders, asking the user about any that is ambiguous."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
 from core.formats import Hints
+from core.gallery.entries import Provenance
 from core.progress import Progress
 from writerid_app.backend import jobs
+from writerid_app.backend.link import EngineLink
 from writerid_app.backend.task import Task
 from writerid_app.dialogs.hint import HintDialog, cause_of
 
@@ -16,7 +22,7 @@ MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mis
 
 
 @dataclass(eq=False)
-class Walk:
+class FileQueue:
     """Runs a job on one file after another, so that the pen and Cancel never wait long.
 
     The user is asked once about each kind of ambiguity, and the answer holds for the rest.
@@ -61,7 +67,7 @@ class Walk:
         )
 
     def _arrived(self, done: int, result: Any) -> None:
-        if not isinstance(result, jobs.Question):
+        if not isinstance(result, jobs.Ambiguity):
             self.found(self._paths[done], result)
             self._read(done + 1)
         elif result.hint in self._declined:
@@ -73,7 +79,7 @@ class Walk:
         self.failed(self._paths[done], problem)
         self._read(done + 1)
 
-    def _ask(self, done: int, question: jobs.Question) -> None:
+    def _ask(self, done: int, question: jobs.Ambiguity) -> None:
         def answered(accepted: int) -> None:
             if not self.task.widget.window().isVisible():
                 return
@@ -88,3 +94,42 @@ class Walk:
         asking = HintDialog(self.task.widget, message, question.hint)
         asking.finished.connect(answered)
         asking.open()
+
+
+class FileIntake(QObject):
+    read = Signal(object, Provenance)  # a Sample
+    failed = Signal(str)
+    changed = Signal()  # `busy` did
+
+    def __init__(self, link: EngineLink, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.busy = False
+        self._batches: deque[Sequence[Path]] = deque()
+        self._task = Task(link, parent)
+        self._task.failed.connect(self.failed)
+        self._task.failed.connect(self._go_on)
+
+    def add(self, paths: Sequence[Path]) -> None:
+        """Files, or folders of them."""
+        if paths:
+            self._batches.append(paths)
+        if not self.busy:
+            self._go_on()
+
+    def stop(self) -> None:
+        self._batches.clear()
+        self._task.cancel()
+        self.busy = False
+
+    def _go_on(self) -> None:
+        self.busy = bool(self._batches)
+        if self.busy:
+            FileQueue(
+                self._task,
+                jobs.read_file,
+                found=lambda path, found: self.read.emit(found[0], Provenance(file=path.name)),
+                failed=lambda path, problem: self.failed.emit(f"{path.name}: {problem}"),
+                finished=self._go_on,
+                most=MOST_OF_ONE_WRITER,
+            ).start(self._batches.popleft())
+        self.changed.emit()

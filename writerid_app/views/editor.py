@@ -1,4 +1,4 @@
-"""Where the writing lies: the canvas or an open scan, marked with the windows on show."""
+"""Shows the writing: the canvas or an open scan, marked with the windows on show."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,17 +14,17 @@ from core.sample import Sample
 from core.scan.scan import Scan
 from writerid_app import theme
 from writerid_app.capture.canvas import Canvas
-from writerid_app.session import Session
+from writerid_app.controller import Controller
 from writerid_app.views.scan_view import ScanView
-from writerid_app.widgets.export import ask_to_export
+from writerid_app.widgets.choose import ask_to_export
 
 
-class Desk(QStackedWidget):
+class SampleEditor(QStackedWidget):
     swapped = Signal()  # another piece of writing has taken the place of the last
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self.canvas, self.scan_view = Canvas(), ScanView()
         self.addWidget(self.canvas)
         self.addWidget(self.scan_view)
@@ -34,12 +34,12 @@ class Desk(QStackedWidget):
         self._edition, self._opened = self.canvas.page.edition, self.canvas.page.opened
         self.canvas.changed.connect(self._ink_changed)
         self.canvas.pointed.connect(self._point_at_ink)
-        self.scan_view.changed.connect(session.start_afresh)
-        self.scan_view.page.pointed.connect(lambda place: session.point(self._patch_at(place)))
-        self.scan_view.page.clicked.connect(lambda place: session.select(self._patch_at(place)))
+        self.scan_view.changed.connect(controller.start_afresh)
+        self.scan_view.page.pointed.connect(lambda place: controller.point(self._patch_at(place)))
+        self.scan_view.page.clicked.connect(lambda place: controller.select(self._patch_at(place)))
         self.scan_view.number.valueChanged.connect(self.mark)
-        session.arranged.connect(self.arrange)
-        session.marked.connect(self.mark)
+        controller.arranged.connect(self.arrange)
+        controller.marked.connect(self.mark)
 
     @property
     def scanning(self) -> bool:
@@ -56,13 +56,13 @@ class Desk(QStackedWidget):
         return replace(Provenance() if self.scanning else self.canvas.provenance(), file=self.file)
 
     def open(self, sample: Sample, *, file: str = "") -> None:
-        """What was on the canvas comes back with Undo."""
+        """Shows `sample`. What was on the canvas comes back with Undo."""
         with self._swapping(file, sample if isinstance(sample, Scan) else None):
             self.canvas.set_ink(sample if isinstance(sample, Ink) else Ink.from_strokes([]))
 
     def next_person(self) -> None:
         self.open(Ink.from_strokes([]))
-        self._session.look(focus=None, threshold=None)
+        self._controller.look(focus=None, threshold=None)
         self.canvas.setFocus()
 
     def undo(self) -> None:
@@ -84,37 +84,37 @@ class Desk(QStackedWidget):
         ask_to_export(self, "writing", view.size(), paint)
 
     def arrange(self) -> None:
-        inquiry = self._session.inquiry
-        self.canvas.set_show_imaginary(inquiry.imaginary)
+        state = self._controller.state
+        self.canvas.set_show_imaginary(state.imaginary)
         if self.scanning:
-            self.scan_view.set_heat(inquiry.whole if self.marking else None)
+            self.scan_view.set_heat(state.whole if self.marking else None)
         self.mark()
 
     def mark(self) -> None:
-        exhibit = self._session.inquiry.exhibit
-        marks = self._colours() if self.marking and self._session.aligned else []
+        on_show = self._controller.state.on_show
+        marks = self._colours() if self.marking and self._controller.aligned else []
         if self.scanning:
-            self.scan_view.set_outlines(exhibit, marks)
+            self.scan_view.set_outlines(on_show, marks)
         else:
-            spans = exhibit.evidence.windows.spans.tolist() if exhibit else []
+            spans = on_show.evidence.windows.spans.tolist() if on_show else []
             self.canvas.set_highlights(
                 [(spans[at][0], spans[at][1], colour) for at, colour in marks]
             )
 
     def _colours(self) -> list[tuple[int, QColor]]:
-        """Positions in the exhibit to mark, bottom first."""
-        inquiry = self._session.inquiry
-        if inquiry.pane != "telling" or not inquiry.exhibit:
+        """Positions in the set on show to mark, bottom first."""
+        state = self._controller.state
+        if state.pane != "telling" or not state.on_show:
             lit = QColor(theme.LIGHT.text if self.scanning else theme.colours().lit)
-            return [(position, lit) for position in (*inquiry.lit, *inquiry.singled_out)]
-        ranks = inquiry.singled_out or range(len(inquiry.exhibit))[::-1]
-        if inquiry.pointed is None and inquiry.selected is not None:
-            ranks = [*range(len(inquiry.exhibit))[::-1], inquiry.selected]
+            return [(position, lit) for position in (*state.lit, *state.singled_out)]
+        ranks = state.singled_out or range(len(state.on_show))[::-1]
+        if state.pointed is None and state.selected is not None:
+            ranks = [*range(len(state.on_show))[::-1], state.selected]
         return [(rank, theme.rank_colour(rank)) for rank in ranks]
 
     @contextmanager
     def _swapping(self, file: str, scan: Scan | None = None) -> Iterator[None]:
-        """Around the change to the canvas by which other writing takes the desk."""
+        """Around the change to the canvas by which other writing takes its place."""
         self._mid_swap = True
         yield
         self._mid_swap = False
@@ -123,10 +123,10 @@ class Desk(QStackedWidget):
     def _swap(self, file: str, scan: Scan | None) -> None:
         self.file = file
         self.setCurrentWidget(self.scan_view if scan else self.canvas)
-        self._session.aligned = False
-        self._session.growing = not scan and (not file or self.canvas.replaying)
+        self._controller.aligned = False
+        self._controller.growing = not scan and (not file or self.canvas.replaying)
         self.scan_view.set_scan(scan or Scan(()))
-        self._session.start_afresh()
+        self._controller.start_afresh()
         self.swapped.emit()
 
     def _ink_changed(self) -> None:
@@ -138,16 +138,16 @@ class Desk(QStackedWidget):
         if replaced or self.scanning or not len(page):
             self._swap("", None)
         else:
-            self._session.writing_changed(edited=edited)
+            self._controller.writing_changed(edited=edited)
 
     def _point_at_ink(self, point: int) -> None:
         """A pen that hovers between strokes is writing, not pointing."""
-        session = self._session
-        exhibit = session.inquiry.exhibit if session.aligned and session.resting else None
-        session.point(exhibit.at_point(point) if exhibit else None)
+        controller = self._controller
+        on_show = controller.state.on_show if controller.aligned and controller.resting else None
+        controller.point(on_show.at_point(point) if on_show else None)
 
     def _patch_at(self, place: QPointF | None) -> int | None:
-        exhibit = self._session.inquiry.exhibit
-        if place is None or not exhibit:
+        on_show = self._controller.state.on_show
+        if place is None or not on_show:
             return None
-        return exhibit.at_place(self.scan_view.page_index, place.x(), place.y())
+        return on_show.at_place(self.scan_view.page_index, place.x(), place.y())

@@ -1,4 +1,4 @@
-"""Who is enrolled. Read here, not in the engine, so that the list is there at launch."""
+"""Lists who is enrolled without asking the engine, so that the list is there at launch."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ from writerid_app.widgets.text import searchable
 SETTLING_MS = 200  # one change touches the folder several times
 
 
-class GalleryWatch(QObject):
+class GalleryWatcher(QObject):
     """Follows the link's gallery, whichever process changes it."""
 
     changed = Signal()

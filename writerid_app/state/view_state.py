@@ -1,6 +1,6 @@
-"""The last examination, and the part of it that the user is looking at."""
+"""What the window shows: a steady verdict, the last examination, and the part being looked at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import floor
 from typing import Literal
 
@@ -8,15 +8,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.identity.evidence import Evidence, Examination
+from core.identity.verdict import Verdict
 from core.sample import Sample
+from core.scan.scan import Scan
 from core.windows import RunnerName, Windows
 
 Pane = Literal["sampling", "telling", "map"]
 TELLING_COUNT = 30
+CELLS = 400  # along the page's longer side
+PLACE = ("runner", "set", "page", "line", "first", "last")
+HOLD_S = 0.7  # how long a different answer must stand before it is shown
+WAVERING = "The evidence has not settled yet."
+
+
+@dataclass
+class SteadyVerdict:
+    latest: Verdict | None = None
+    shown: Verdict | None = None
+    _latest_since_s: float = 0.0
+    _agreed_s: float = 0.0
+
+    def offer(self, verdict: Verdict, *, now_s: float) -> None:
+        if self.latest is None or _answer(verdict) != _answer(self.latest):
+            self._latest_since_s = now_s
+        self.latest = verdict
+        has_stood = now_s - self._latest_since_s >= HOLD_S
+        if self.shown is None or _answer(verdict) == _answer(self.shown) or has_stood:
+            self.shown, self._agreed_s = verdict, now_s
+        elif self.shown.writer and now_s - self._agreed_s >= HOLD_S:
+            # A name that the engine has dropped goes, however it wavers between others.
+            self.shown = replace(verdict, decision="undecided", reason=WAVERING)
+
+    def rest(self) -> None:
+        """The writing has stopped, so the engine's last word is the answer."""
+        self.shown = self.latest
+
+
+def _answer(verdict: Verdict) -> tuple[str, str | None, bool]:
+    return verdict.decision, verdict.writer, verdict.several_hands
 
 
 @dataclass(frozen=True, eq=False)
-class Exhibit:
+class WindowSet:
     """Windows on show. Pointing and selecting use positions in it."""
 
     sample: Sample
@@ -64,7 +97,7 @@ def _nearest(distance: NDArray[np.number], allowed: NDArray[np.bool_]) -> int | 
 
 
 @dataclass
-class Inquiry:
+class ViewState:
     pane: Pane = "sampling"
     runner: RunnerName = "bilstm"  # whose windows to show, when both have read the sample
     focus: str | None = None  # whose evidence to show; None follows the verdict
@@ -75,8 +108,8 @@ class Inquiry:
 
     sample: Sample | None = None  # as it was when examined
     examination: Examination | None = None
-    whole: Exhibit | None = None  # every window behind the verdict
-    exhibit: Exhibit | None = None  # those of the pane
+    whole: WindowSet | None = None  # every window behind the verdict
+    on_show: WindowSet | None = None  # those of the pane
     pointed: int | None = None
     selected: int | None = None
     arriving: list[int] = field(default_factory=list)  # newly sampled, and still to light up
@@ -92,27 +125,27 @@ class Inquiry:
         """The window whose details are shown."""
         if self.singled_out:
             return self.singled_out[0]
-        if not self.exhibit:
+        if not self.on_show:
             return None
-        return 0 if self.pane == "telling" else len(self.exhibit) - 1
+        return 0 if self.pane == "telling" else len(self.on_show) - 1
 
-    def threshold_for(self, whole: Exhibit) -> float:
+    def threshold_for(self, whole: WindowSet) -> float:
         """The user's, or else half the best confidence: no one figure suits every gallery size."""
         if self.threshold is not None:
             return self.threshold
         return floor(100 * whole.confidence.max(initial=0) / 2) / 100
 
     def arrange(self, leader: str | None) -> None:
-        """Work out the exhibits afresh. `leader` heads the verdict on show."""
-        before, waiting, selected = self.exhibit, self.arriving, self.selected
-        self.whole, self.exhibit = self._exhibits(leader)
+        """Work out the window sets afresh. `leader` heads the verdict on show."""
+        before, waiting, selected = self.on_show, self.arriving, self.selected
+        self.whole, self.on_show = self._window_sets(leader)
         self.pointed = self.selected = None
         self.arriving, self.lit = [], []
-        if not self.exhibit:
+        if not self.on_show:
             return
-        seen = np.zeros(len(self.exhibit), bool)
-        if before and before.runner == self.exhibit.runner:
-            like = alike(self.exhibit.evidence.windows, before.evidence.windows)
+        seen = np.zeros(len(self.on_show), bool)
+        if before and before.runner == self.on_show.runner:
+            like = alike(self.on_show.evidence.windows, before.evidence.windows)
             if selected is not None and like[:, selected].any():
                 self.selected = int(like[:, selected].argmax())
             seen |= np.delete(like, waiting, axis=1).any(axis=1)
@@ -124,7 +157,7 @@ class Inquiry:
         count = 1 + len(self.arriving) // 8
         self.lit, self.arriving = self.arriving[:count], self.arriving[count:]
 
-    def _exhibits(self, leader: str | None) -> tuple[Exhibit | None, Exhibit | None]:
+    def _window_sets(self, leader: str | None) -> tuple[WindowSet | None, WindowSet | None]:
         if self.sample is None or self.examination is None or not self.examination.evidence:
             return None, None
         found = self.examination.evidence
@@ -134,11 +167,51 @@ class Inquiry:
         if not writers:
             return None, None
         writer = str(writers[0])
-        whole, shown = Exhibit(self.sample, runner, evidence, writer), None
+        whole, shown = WindowSet(self.sample, runner, evidence, writer), None
         if self.pane == "sampling":
             shown = self.examination.sampled.get(runner)
         elif self.pane == "telling":
             least = self.threshold_for(whole)
             rows = evidence.most_confident(writer, count=TELLING_COUNT, threshold=least)
             shown = Evidence(evidence.windows[rows], evidence.writers, evidence.posteriors[rows])
-        return whole, None if shown is None else Exhibit(self.sample, runner, shown, writer)
+        return whole, None if shown is None else WindowSet(self.sample, runner, shown, writer)
+
+
+def heat_map(on_show: WindowSet, page: int) -> NDArray[np.float64]:
+    """(rows, columns) mean confidence of the patches over each part of a page; NaN where none."""
+    assert isinstance(on_show.sample, Scan)
+    size = np.array(on_show.sample.pages[page].shape[1::-1])
+    cells = np.maximum(np.rint(size * CELLS / size.max()), 1).astype(int)
+    total, count = np.zeros((2, *cells[::-1]))
+    here = on_show.evidence.windows.pages == page
+    corners = on_show.evidence.windows.corners[here] * cells / size
+    lows = np.maximum(np.rint(corners.min(axis=1)), 0).astype(int)
+    highs = np.maximum(np.rint(corners.max(axis=1)), 0).astype(int)
+    for (left, top), (right, bottom), value in zip(
+        lows, highs, on_show.confidence[here], strict=True
+    ):
+        total[top:bottom, left:right] += value
+        count[top:bottom, left:right] += 1
+    for mask in on_show.sample.masks:  # a patch can reach across one without reading it
+        if mask.page == page:
+            corners = np.array([[mask.left, mask.top], [mask.right, mask.bottom]]) * cells / size
+            (left, top), (right, bottom) = np.maximum(np.rint(corners), 0).astype(int)
+            count[top:bottom, left:right] = 0
+    return total / np.where(count > 0, count, np.nan)
+
+
+def posterior_table(examination: Examination) -> tuple[list[str], list[list[object]]]:
+    """The header and the rows. The set "verdict" is evenly spaced; "sampled" is the random draw."""
+    sets = {"verdict": examination.evidence, "sampled": examination.sampled}
+    found = [(runner, name, each) for name in sets for runner, each in sets[name].items()]
+    writers = list(dict.fromkeys(writer for *_, each in found for writer in each.writers))
+    rows: list[list[object]] = []
+    for runner, name, evidence in found:
+        windows = evidence.windows
+        places = zip(
+            windows.pages.tolist(), windows.lines.tolist(), *windows.spans.T.tolist(), strict=True
+        )
+        for place, posterior in zip(places, evidence.posteriors.tolist(), strict=True):
+            by_writer = dict(zip(evidence.writers, posterior, strict=True))
+            rows.append([runner, name, *place, *(by_writer.get(each, "") for each in writers)])
+    return [*PLACE, *writers], rows

@@ -21,7 +21,8 @@ from core.progress import Progress
 from writerid_app.widgets.text import plain_label
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
-Part = QWidget | QLayout | None  # None is a space that stretches
+LayoutItem = QWidget | QLayout | None  # None is a space that stretches
+HEIGHT = 38  # pixels
 
 
 class Card(QFrame):
@@ -42,19 +43,24 @@ class ThinBar(QProgressBar):
         self.setValue(progress.done)
 
 
-def row(*parts: Part | tuple[Part, int], on: QWidget | None = None, margin: int = 0) -> QBoxLayout:
+def row(
+    *parts: LayoutItem | tuple[LayoutItem, int], on: QWidget | None = None, margin: int = 0
+) -> QBoxLayout:
     """Parts side by side, as the layout of `on` if given. A pair gives a part's stretch."""
     return _fill(QHBoxLayout(), parts, on, margin)
 
 
 def column(
-    *parts: Part | tuple[Part, int], on: QWidget | None = None, margin: int = 0
+    *parts: LayoutItem | tuple[LayoutItem, int], on: QWidget | None = None, margin: int = 0
 ) -> QBoxLayout:
     return _fill(QVBoxLayout(), parts, on, margin)
 
 
 def _fill(
-    layout: QBoxLayout, parts: tuple[Part | tuple[Part, int], ...], on: QWidget | None, margin: int
+    layout: QBoxLayout,
+    parts: tuple[LayoutItem | tuple[LayoutItem, int], ...],
+    on: QWidget | None,
+    margin: int,
 ) -> QBoxLayout:
     if on:
         on.setLayout(layout)
@@ -71,20 +77,20 @@ def _fill(
     return layout
 
 
-def tipped(widget: AnyWidget, tip: str) -> AnyWidget:
+def with_tip(widget: AnyWidget, tip: str) -> AnyWidget:
     widget.setToolTip(tip)
     return widget
 
 
 def button(text: str, act: Callable[[], object], *, role: str = "", tip: str = "") -> QPushButton:
-    made = tipped(QPushButton(text, autoDefault=False), tip)
+    made = with_tip(QPushButton(text, autoDefault=False), tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: act())
     return made
 
 
-def yielding(label: QLabel) -> QLabel:
+def shrinkable(label: QLabel) -> QLabel:
     """`label`, which no longer widens its pane however long its text is."""
     label.setSizePolicy(QSizePolicy.Policy.Ignored, label.sizePolicy().verticalPolicy())
     return label
@@ -97,3 +103,14 @@ def empty_state(text: str = "") -> QLabel:
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     label.setMargin(12)
     return label
+
+
+def pen_button(text: str, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    made = button(text, act, role="primary" * primary)
+    made.setMinimumHeight(HEIGHT)
+    return made
+
+
+def set_primary(target: QPushButton, primary: bool) -> None:
+    target.setProperty("role", "primary" * primary)
+    target.style().polish(target)

@@ -81,6 +81,62 @@ def test_intermittent_and_missing_channels(read):
 
 
 @pytest.mark.parametrize(
+    "marked",
+    [
+        '<trace brushRef="#mask">0 5, 9 5</trace>',
+        '<trace brushRef="#wider">0 5, 9 5</trace>',
+        '<trace brushRef="#chisel">0 5, 9 5</trace>',
+        '<traceGroup brushRef="#mask"><trace>0 5, 9 5</trace></traceGroup>',
+        '<trace contextRef="#marking">0 5, 9 5</trace>',
+        '<context brushRef="#mask"/><trace>0 5, 9 5</trace>',
+    ],
+)
+def test_a_highlighter_is_not_writing(read, marked):
+    body = f"""<definitions><context xml:id="marking" brushRef="#mask"/>
+        <brush xml:id="pen"><brushProperty name="transparency" value="40"/></brush>
+        <brush xml:id="mask"><brushProperty name="rasterOp" value="maskPen"/></brush>
+        <brush xml:id="wider" brushRef="#mask"><brushProperty name="width" value="9"/></brush>
+        <brush xml:id="chisel" brushRef="#pen"><brushProperty name="tip" value="rectangle"/></brush>
+        </definitions><trace>1 1</trace>{marked}<trace brushRef="#pen">2 2</trace>"""
+    assert read("a.inkml", ink(body)).xy.tolist() == [[1, 1], [2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("default", "trace", "down"),
+    [
+        ("", "0 0 T, 1 5, 2 0 F, 9 0 ?, 10 0 T, 11 5 *", [1, 1, 0, 0, 1, 1]),
+        ("", "0 0, 1 5 T", [0, 1]),
+        ('default="T"', "0 0, 1 5 F", [1, 0]),
+    ],
+)
+def test_an_intermittent_tip_switch_holds_until_it_changes(read, default, trace, down):
+    tip = f'<intermittentChannels><channel name="S" {default}/></intermittentChannels>'
+    body = layout('"X"', '"Y"', more=tip) + f'<trace type="indeterminate">{trace}</trace>'
+    assert read("a.inkml", ink(body)).down.tolist() == down
+
+
+@pytest.mark.parametrize(
+    ("views", "strokes"),
+    [
+        (['"#a" from="1" to="2"'], [[1, 2]]),
+        (['"#a" from="3"'], [[3, 4]]),
+        (['"#a" to="1"', '"#a" from="3"'], [[1], [3, 4]]),
+        (['"#a" to="3"', '"#a" from="2"'], [[1, 2, 3, 4]]),
+        (['"#group" from="2"'], [[5, 6, 7]]),
+        (['"#group" from="1:4" to="2:2"'], [[4], [5, 6]]),
+        (['"#group" from="1:2" to="1:3"'], [[2, 3]]),
+        (['"#tail" to="2"'], [[2, 3]]),
+    ],
+)
+def test_a_view_shows_its_range(read, views, strokes):
+    body = """<definitions><traceGroup xml:id="group"><trace xml:id="a">1 0,'1'0,1 0,1 0</trace>
+        <trace>5 0,6 0,7 0</trace></traceGroup>
+        <traceView xml:id="tail" traceDataRef="#a" from="2"/></definitions>"""
+    body += "".join(f"<traceView traceDataRef={view}/>" for view in views)
+    assert [stroke[:, 0].tolist() for stroke in read("a.inkml", ink(body)).strokes()] == strokes
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (ink("<trace>1 2, NaN 3</trace>"), "x of point 2 is NaN"),

@@ -1,6 +1,7 @@
 """What the numbers of an InkML trace mean: channels, units, resolutions and the canvas."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
@@ -30,12 +31,14 @@ class Channel:
     name: str
     scale: float = 1.0  # to millimetres, milliseconds, degrees or full pressure, where stated
     stated: bool = False
+    default: float | None = None  # of an intermittent channel, until a trace gives it a value
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
     channels: tuple[Channel, ...] = (Channel("x"), Channel("y"))
     canvas: Floats | None = None  # (2, 3) affine map of x and y
+    writes: bool = True  # the brush is a pen, and not a highlighter or an eraser
 
 
 class Contexts:
@@ -44,13 +47,31 @@ class Contexts:
     def __init__(self, root: Element) -> None:
         self._by_id = {node.attrib["id"]: node for node in root.iter() if "id" in node.attrib}
         self._known: dict[Element, Context] = {}
+        self._brushes: dict[Element, dict[str, str]] = {}
         self._channels: dict[Element, tuple[Channel, ...]] = {}
 
     def find(self, reference: str) -> Element | None:
         return self._by_id.get(reference.removeprefix("#"))
 
     def of(self, node: Element, current: Context, depth: int = 0) -> Context:
-        """The context that `node` refers to, or else `current`."""
+        """The context that `node` refers to, or else `current`, with any brush that it names."""
+        context = self._named(node, current, depth)
+        if node.get("brushRef") is None and (brush := node.find("brush")) is None:
+            return context
+        brush = self.find(node.attrib["brushRef"]) if "brushRef" in node.attrib else brush
+        return replace(context, writes=brush is None or _writes(self._properties(brush)))
+
+    def _properties(self, brush: Element, depth: int = 0) -> dict[str, str]:
+        """A brush's own, over those of the brush that it refers to."""
+        limits.check(depth, limits.NESTING, "levels of nesting")
+        if brush not in self._brushes:
+            base = self.find(brush.get("brushRef", ""))
+            inherited = {} if base is None else self._properties(base, depth + 1)
+            own = {p.get("name", ""): p.get("value", "") for p in brush.iter("brushProperty")}
+            self._brushes[brush] = inherited | own
+        return self._brushes[brush]
+
+    def _named(self, node: Element, current: Context, depth: int) -> Context:
         limits.check(depth, limits.NESTING, "levels of nesting")
         if node.get("contextRef") == "#DefaultContext":
             return Context()
@@ -94,9 +115,25 @@ class Contexts:
 def _channels(layout: Element, source: Element | None) -> tuple[Channel, ...]:
     properties = [] if source is None else source.iter("channelProperty")
     resolutions = {p.get("channel"): p for p in properties if p.get("name") == "resolution"}
-    nodes = layout.findall("channel")
-    limits.check(len(nodes), limits.CHANNELS, "channels")
-    return tuple(_channel(node, resolutions.get(node.get("name"))) for node in nodes)
+    regular, intermittent = (
+        layout.findall("channel"),
+        layout.findall("intermittentChannels/channel"),
+    )
+    limits.check(len(regular) + len(intermittent), limits.CHANNELS, "channels")
+    channels = [_channel(node, resolutions.get(node.get("name"))) for node in regular]
+    for node in intermittent:
+        default = node.get("default", "0")
+        value = number({"T": "1", "F": "0"}.get(default[:1].upper(), default), "A default")
+        channels.append(replace(_channel(node, None), default=value))
+    return tuple(channels)
+
+
+def _writes(brush: dict[str, str]) -> bool:
+    """Office masks the page with a highlighter. Others give it a chisel tip that shows through."""
+    translucent = not re.fullmatch(r"[0.]*", brush.get("transparency", ""))
+    return brush.get("rasterOp", "").lower() not in ("maskpen", "nooperation") and not (
+        translucent and brush.get("tip") == "rectangle"
+    )
 
 
 def _channel(node: Element, resolution: Element | None) -> Channel:

@@ -13,6 +13,7 @@ from core.formats.markup import parse_xml
 from core.formats.points import Flags, Floats, assemble, concatenate, number, unit_pressure
 from core.formats.readers.inkml.context import Context, Contexts
 from core.formats.readers.inkml.values import decode_trace
+from core.formats.readers.inkml.views import Views
 from core.ink.ink import Ink
 
 
@@ -22,20 +23,24 @@ def read(text: str, hints: Hints) -> Ink:
     if next(root.iter("ink"), None) is None:
         raise SampleError("The XML holds no InkML.")
     contexts = Contexts(root)
-    found = dict(_traces(root, contexts, Context(), set()))
+    views = Views(root, contexts)
+    found = {node: c for node, c in _traces(root, contexts, Context(), views) if c.writes}
     _check_size(found)
     first = next(iter(found.values()), Context())
     unit = next((abs(channel.scale) for channel in first.channels if channel.name == "x"), 1.0)
-    nodes, traces = [], []
+    nodes, traces, down = [], [], []
     for index, (node, context) in enumerate(found.items()):
         try:
             trace = _columns(node, context, unit)
         except SampleError as error:
             raise SampleError(f"In trace {index + 1}, {error}.") from None
-        if len(trace["x"]):
-            nodes.append(node)
-            traces.append(trace)
-    down = [_touching(node, trace) for node, trace in zip(nodes, traces, strict=True)]
+        touching = _touching(node, trace)
+        passing = [channel.name for channel in context.channels if channel.default is not None]
+        for rows in views.ranges_of(node):
+            if len(touching[rows]):
+                nodes.append(node)
+                traces.append({n: values[rows] for n, values in trace.items() if n not in passing})
+                down.append(touching[rows])
     columns, breaks = concatenate(traces)
     breaks[breaks] = [node.get("continuation") not in ("middle", "end") for node in nodes]
     stated = {channel.name for channel in first.channels if channel.stated}
@@ -51,7 +56,7 @@ def read(text: str, hints: Hints) -> Ink:
 
 
 def _traces(
-    parent: Element, contexts: Contexts, current: Context, viewed: set[Element]
+    parent: Element, contexts: Contexts, current: Context, views: Views
 ) -> Iterator[tuple[Element, Context]]:
     """Traces in writing order. One among the definitions is ink only where a view shows it."""
     for node in parent:
@@ -60,18 +65,13 @@ def _traces(
         elif node.tag in ("context", "traceFormat", "inkSource"):
             current = contexts.after(node, current)
         elif node.tag == "definitions":
-            viewed.update(child for child in node.iter() if child.tag in ("trace", "traceGroup"))
             layouts = node.findall("traceFormat")
             if len(layouts) == 1 and node.find("context") is None:  # nothing else could be meant
                 current = contexts.after(layouts[0], current)
         elif node.tag == "traceView" and "traceDataRef" in node.attrib:
-            target = contexts.find(node.attrib["traceDataRef"])
-            if target is not None and target in viewed:
-                viewed.difference_update(target.iter())
-                context = contexts.of(target, contexts.of(node, current))
-                yield from ((trace, contexts.of(trace, context)) for trace in target.iter("trace"))
+            yield from views.show(node, current)
         elif node.tag not in ("annotation", "annotationXML"):
-            yield from _traces(node, contexts, contexts.of(node, current), viewed)
+            yield from _traces(node, contexts, contexts.of(node, current), views)
 
 
 def _check_size(found: dict[Element, Context]) -> None:
@@ -86,7 +86,9 @@ def _columns(node: Element, context: Context, unit: float) -> dict[str, Floats]:
     """Positions are kept in `unit`, the first trace's step in x, so most files keep their own."""
     if len(node):
         raise SampleError("an element stands among the points; includes are never followed")
-    values = decode_trace(node.text or "", regular=len(context.channels))
+    defaults = [channel.default for channel in context.channels if channel.default is not None]
+    regular = len(context.channels) - len(defaults)
+    values = decode_trace(node.text or "", regular=regular, defaults=defaults)
     columns = {
         channel.name: column * (channel.scale / (unit if channel.name in ("x", "y") else 1))
         for channel, column in zip(context.channels, values.T, strict=False)

@@ -1,6 +1,7 @@
 """The text of an InkML trace (section 3.2.1 of the W3C Recommendation)."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,8 +17,11 @@ _VALUE = re.compile(
 _LONGEST_POINT = 40 * limits.CHANNELS  # characters
 
 
-def decode_trace(text: str, *, regular: int) -> Floats:
-    """(points, values). Values after the first `regular` are intermittent, and are dropped."""
+def decode_trace(text: str, *, regular: int, defaults: Sequence[float] = ()) -> Floats:
+    """(points, values): the `regular` ones, then an intermittent one for each of `defaults`.
+
+    An intermittent value that a point leaves out stays as it was.
+    """
     points = text.replace("\n", " ").strip(" \t\r,").split(",")
     if points == [""]:
         return np.empty((0, regular))
@@ -26,20 +30,20 @@ def decode_trace(text: str, *, regular: int) -> Floats:
     if max(map(len, points)) > _LONGEST_POINT:
         raise SampleError("its points are not separated by commas")
     try:
-        return np.loadtxt(points, comments=None, ndmin=2)[:, :regular]
+        return np.loadtxt(points, comments=None, ndmin=2)[:, : regular + len(defaults)]
     except ValueError:  # differences, symbols, or values with no space between them
-        return _decode_differences(points, regular)
+        return _decode_differences(points, regular, defaults)
 
 
-def _decode_differences(points: list[str], regular: int) -> Floats:
-    modes, values, speeds = ["!"] * regular, [0.0] * regular, [0.0] * regular
-    given = [0.0] * regular
-    table = np.empty((len(points), regular))
+def _decode_differences(points: list[str], regular: int, defaults: Sequence[float]) -> Floats:
+    values = [0.0] * regular + list(defaults)
+    modes, speeds, given = ["!"] * len(values), [0.0] * len(values), values.copy()
+    table = np.empty((len(points), len(values)))
     width = 0
     for row, point in enumerate(points):
-        tokens = _tokens(point.strip(), row)[:regular]
-        width = width or len(tokens)
-        if len(tokens) != width:
+        tokens = _tokens(point.strip(), row)[: len(values)]
+        width = width or min(len(tokens), regular)
+        if min(len(tokens), regular) != width:
             raise SampleError(f"point {row + 1} has {len(tokens)} values, not {width}")
         for channel, (prefix, hexadecimal, decimal, symbol) in enumerate(tokens):
             mode = modes[channel] = prefix or modes[channel]
@@ -56,7 +60,7 @@ def _decode_differences(points: list[str], regular: int) -> Floats:
                 speeds[channel] = given[channel] + (speeds[channel] if mode == '"' else 0.0)
                 values[channel] += speeds[channel]
         table[row] = values
-    return table[:, :width]
+    return table if width == regular else table[:, :width]
 
 
 def _tokens(point: str, row: int) -> list[tuple[str, ...]]:

@@ -1,35 +1,77 @@
-"""Finding the samples among whatever else a folder holds."""
+"""Finding the samples among whatever else a folder holds, and accounting for the rest."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import SampleError
-from core.formats.registry import HEAD_BYTES, READERS, SHARED_SUFFIXES, as_text, reader_for
+from core.formats import limits
+from core.formats.registry import HEAD_BYTES, READERS, Unread, as_text, reader_for
+from core.wording import counted
 
-_SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir")
+_SYSTEM_NAMES = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir")
+_NAMED_IN_SUMMARY = 3
 
 
-def find_samples(paths: Iterable[Path]) -> Iterator[Path]:
+@dataclass(frozen=True)
+class Skipped:
+    """Something in a folder that is not read."""
+
+    path: Path
+    reason: str
+    writer: bool = False  # a writer's whole subfolder, so the writer is left out
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
+
+
+Skip = Callable[[Skipped], object]
+
+
+def _unheard(skipped: Skipped) -> None:
+    pass
+
+
+def find_samples(paths: Iterable[Path], skip: Skip = _unheard) -> Iterator[Path]:
     """Files as given, and the samples under each folder in sorted order.
 
-    What cannot be opened is yielded too, so that reading it reports the cause.
+    `skip` is told of everything else. What cannot be opened is yielded, so that reading it reports
+    the cause.
     """
     for path in map(Path, paths):
         if _is_folder(path):
-            yield from _walk(path, set())
+            yield from _walk(path, set(), skip)
         else:
             yield path
 
 
-def find_writers(folder: Path) -> dict[str, list[Path]]:
-    """The samples of each subfolder that has any, under the subfolder's name."""
+def find_writers(folder: Path, skip: Skip = _unheard) -> dict[str, list[Path]]:
+    """The samples of each subfolder, under its name.
+
+    `skip` is told of everything else, and of each subfolder that has no samples.
+    """
     try:
-        subfolders = list(filter(_is_folder, _visible(folder)))
+        children = _visible(folder, skip)
     except OSError as error:
         raise SampleError(f"The folder cannot be read: {error.strerror}.") from None
-    found = {child.name: list(_walk(child, {folder.resolve()})) for child in subfolders}
-    return {name: paths for name, paths in found.items() if paths}
+    writers = {}
+    for child in children:
+        if not _is_folder(child):
+            skip(Skipped(child, "It is in no writer's subfolder."))
+        elif paths := list(_walk(child, {folder.resolve()}, skip)):
+            writers[child.name] = paths
+        else:
+            reason = "This writer is left out: the folder holds no ink or scans that can be read."
+            skip(Skipped(child, reason, writer=True))
+    return writers
+
+
+def summary_of(skipped: Sequence[Skipped]) -> str:
+    """A sentence that counts what was skipped, and names the first few."""
+    names = ", ".join(item.path.name for item in skipped[:_NAMED_IN_SUMMARY])
+    more = len(skipped) - _NAMED_IN_SUMMARY
+    rest = f" and {more:,} more" if more > 0 else ""
+    return f"Skipped {counted(len(skipped), 'file')}: {names}{rest}."
 
 
 def _is_folder(path: Path) -> bool:
@@ -39,46 +81,66 @@ def _is_folder(path: Path) -> bool:
         return False
 
 
-def _visible(folder: Path) -> list[Path]:
-    return sorted(
-        child
-        for child in folder.iterdir()
-        if not child.name.startswith((".", "~$")) and child.name not in _SYSTEM_FOLDERS
-    )
+def _visible(folder: Path, skip: Skip) -> list[Path]:
+    children = []
+    for child in sorted(folder.iterdir()):
+        if child.name.startswith((".", "~$")) or child.name in _SYSTEM_NAMES:
+            skip(Skipped(child, "It is hidden, or belongs to the system."))
+        else:
+            children.append(child)
+    return children
 
 
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in seen:  # a link that leads back
+def _walk(folder: Path, seen: set[Path], skip: Skip) -> Iterator[Path]:
+    if folder.resolve() in seen:
+        skip(Skipped(folder, "It links to a folder that is already being read."))
         return
     seen.add(folder.resolve())
     try:
-        children = _visible(folder)
+        children = _visible(folder, skip)
     except OSError:
         yield folder
         return
     for child in children:
         if _is_folder(child):
-            yield from _walk(child, seen)
-        elif _is_sample(child):
+            yield from _walk(child, seen, skip)
+        elif reason := _reason_to_skip(child):
+            skip(Skipped(child, reason))
+        else:
             yield child
 
 
-def _is_sample(path: Path) -> bool:
+def _reason_to_skip(path: Path) -> str | None:
+    """None for a file that was meant as a sample, whether or not it can be read."""
     suffix = path.suffix.lower()
     if suffix in READERS:
-        return True
-    if suffix not in SHARED_SUFFIXES and not re.fullmatch(r"(\.\d+)?", suffix):
-        return False
+        return None
     try:
-        if not path.is_file():
-            return False
+        if path.name.endswith(("~", ".bak")) and _original_of(path).exists():
+            return "It is a backup of the file beside it."
+        if path.exists() and not path.is_file():
+            return "It is not a file."
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
+            if not head:
+                return None if suffix in (".csv", ".tsv") else "It is empty."
+            kind = reader_for(head, suffix)
+            if kind == "nested" and path.stat().st_size <= limits.INK_MEGABYTES * 10**6:
+                head += file.read()  # the points may come after much else
     except OSError:
-        return suffix in SHARED_SUFFIXES
-    name = reader_for(head, suffix)
-    if name != "table":
-        return name is not None
-    from core.formats.readers.table.layout import resembles_points  # few runs meet a table
+        return None
+    if isinstance(kind, Unread):
+        return None if kind.handwritten else kind.message
+    if kind == "table":
+        from core.formats.readers.table import layout  # few runs meet a table
 
-    return resembles_points(as_text(head)) or (not head and suffix in (".csv", ".tsv"))
+        return None if layout.resembles_points(as_text(head)) else "It is text with no pen points."
+    if kind == "nested":
+        from core.formats.readers import nested
+
+        return None if nested.resembles_points(as_text(head)) else "It is data with no pen points."
+    return None if kind else "It is not ink, an image or a PDF in a format that can be read."
+
+
+def _original_of(backup: Path) -> Path:
+    return backup.parent / backup.name.removesuffix("~").removesuffix(".bak")

@@ -8,6 +8,7 @@ CHANNELS = 64  # values for each point, or columns of a table
 VALUES = 16_000_000  # points times channels
 NESTING = 100
 ELEMENTS = 1_200_000  # IAM-OnDB spends an XML element on each point
+JSON_VALUES = 6_000_000  # each takes about 60 bytes once parsed
 TAG_LENGTH = 1_000_000
 LINES = 1_200_000  # of a text file, empty ones included
 LINE_LENGTH = 10_000

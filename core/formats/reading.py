@@ -8,10 +8,10 @@ import numpy as np
 from core.errors import SampleError
 from core.formats import limits
 from core.formats.hints import Hints
-from core.formats.registry import HEAD_BYTES, PICTURES, as_text, reader_for
+from core.formats.registry import HEAD_BYTES, PICTURES, Unread, as_text, reader_for
 from core.sample import Sample
 
-_BINARY = ("xournal", "pot", "wptt", "wacom")  # their readers take bytes; the others take text
+_BINARY = ("xournal", "pot", "wptt", "wacom", "remarkable")  # the other readers take text
 
 
 def read_sample(path: Path | str, hints: Hints = Hints()) -> Sample:  # noqa: B008, it is frozen
@@ -26,7 +26,7 @@ def read_sample(path: Path | str, hints: Hints = Hints()) -> Sample:  # noqa: B0
         raise SampleError("There is not enough memory to read the file.") from None
 
 
-def format_of(path: Path) -> str | None:
+def format_of(path: Path) -> str | Unread | None:
     with path.open("rb") as file:
         return reader_for(file.read(HEAD_BYTES), path.suffix)
 
@@ -40,8 +40,8 @@ def _read(path: Path, hints: Hints) -> Sample:
     name = format_of(path)
     if name is None:
         raise SampleError("The file is not ink, an image or a PDF in a format that can be read.")
-    if name == "heic":
-        raise SampleError("HEIC photos cannot be read. Save it as JPEG or PNG.")
+    if isinstance(name, Unread):
+        raise SampleError(name.message)
     reader = import_module(f"core.formats.readers.{name}")
     sample: Sample
     if name in PICTURES:

@@ -1,17 +1,43 @@
-"""Commands that take many files report a bad one, go on, and exit with 1."""
+"""Commands that take many files report a bad one, go on, and exit with 1.
 
-from collections.abc import Iterable, Iterator
+They also say what they skipped in folders, which is no failure unless a writer is left out.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from core.errors import SampleError
-from core.formats import find_samples
+from core.errors import GalleryError, SampleError
+from core.formats import Skipped, find_samples, find_writers
+from core.formats.folders import summary_of
+from core.gallery.names import clean_name
 from writerid_app.cli import output
 
 FILE = click.Path(readable=False, path_type=Path)  # a missing file is a row, not a usage error
 files_argument = click.argument("files", nargs=-1, required=True, type=FILE)
+
+_LIST_SKIPPED = "list_skipped"  # its key in the context, so that no command has to pass it on
+list_skipped_option = click.option(
+    "--list-skipped",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, given: context.meta.update({_LIST_SKIPPED: given}),
+    help="Name each file that is skipped in a folder, with the reason.",
+)
+
+
+def report_skipped(skipped: Sequence[Skipped]) -> None:
+    """Counts what was skipped, or lists it. A writer who is left out is always named."""
+    context = click.get_current_context(silent=True)
+    listing = context is not None and context.meta.get(_LIST_SKIPPED)
+    files = [item for item in skipped if not item.writer]
+    if listing:
+        output.messages(f"Skipped {item}" for item in files)
+    elif files:
+        output.message(f"{summary_of(files)} --list-skipped gives the reasons.")
+    output.messages(str(item) for item in skipped if item.writer)
 
 
 class Batch:
@@ -20,11 +46,29 @@ class Batch:
 
     def paths(self, given: Iterable[Path]) -> Iterator[Path]:
         """Each file, and the samples in each folder."""
-        for place in given:
-            paths = list(find_samples([place]))
+        skipped: list[Skipped] = []
+        found = [(place, list(find_samples([place], skipped.append))) for place in given]
+        report_skipped(skipped)
+        for place, paths in found:
             if not paths:
                 self.fail(place, SampleError("The folder holds no samples."))
             yield from paths
+
+    def writers(self, folder: Path) -> dict[str, list[Path]]:
+        """The samples of each writer's subfolder. A writer who is left out is a failure."""
+        skipped: list[Skipped] = []
+        writers = find_writers(folder, skipped.append)
+        report_skipped([item for item in skipped if not item.writer])
+        for item in skipped:
+            if item.writer:
+                self.fail(item.path, SampleError(item.reason))
+        for name in list(writers):
+            try:
+                clean_name(name)
+            except GalleryError as error:
+                self.fail(folder / name, SampleError(f"This writer is left out. {error}"))
+                del writers[name]
+        return writers
 
     @contextmanager
     def file(self, path: Path) -> Iterator[None]:

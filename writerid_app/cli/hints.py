@@ -1,4 +1,4 @@
-"""Options that settle what a file leaves open."""
+"""Options for reading files and folders, most of which settle what a file leaves open."""
 
 from functools import wraps
 from typing import Any, get_args
@@ -6,6 +6,7 @@ from typing import Any, get_args
 import click
 
 from core.formats.hints import DecimalMark, Hints, Lifts, PenFlag, TimeUnit, YAxis
+from writerid_app.cli.batch import list_skipped_option
 from writerid_app.cli.parameters import Command
 
 
@@ -43,6 +44,7 @@ def hint_options(command: Command) -> Command:
         type=click.Choice(get_args(Lifts)),
         help="What separates strokes in a table with no pen, stroke or pressure column.",
     )
+    @list_skipped_option
     @wraps(command)
     def with_hints(
         y_axis: YAxis | None,

@@ -4,6 +4,7 @@ import struct
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from core.scan.scan import Scan
 
 Pixels = NDArray[np.uint8]
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "JPEG2000")
 _SUBFILE_TYPE, _PHOTOMETRIC = 254, 262  # TIFF tags
 _THUMBNAIL_OR_MASK = 0b101
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
@@ -26,7 +27,7 @@ def read(path: Path) -> Scan:
         with (
             warnings.catch_warnings(action="ignore"),  # of odd metadata, and Pillow's size limit
             path.open("rb") as file,
-            Image.open(file, formats=_FORMATS) as image,
+            Image.open(file, formats=_formats(file)) as image,
         ):
             check_pages([_square_size(frame) for frame in _frames(image)])
             return Scan(tuple(_page(frame) for frame in _frames(image)))
@@ -34,8 +35,19 @@ def read(path: Path) -> Scan:
         raise limits.exceeded(limits.PAGE_MEGAPIXELS, "megapixels a page") from None
     except Image.UnidentifiedImageError:
         raise SampleError("The image is damaged, or of a kind that cannot be decoded.") from None
-    except (*_DAMAGE, OverflowError) as error:
+    except (*_DAMAGE, OverflowError, RuntimeError) as error:
         raise SampleError(f"The image is damaged: {error}.") from None
+
+
+def _formats(file: BinaryIO) -> tuple[str, ...]:
+    """The decoders to try. That for HEIC is loaded only for a file that may need it."""
+    if file.read(8)[4:] != b"ftyp":
+        return _FORMATS
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    Image.init()
+    return tuple(name for name in ("AVIF", "HEIF") if name in Image.OPEN)  # AVIF since Pillow 11.3
 
 
 def check_pages(sizes: Sequence[tuple[float, float]]) -> None:

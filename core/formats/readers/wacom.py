@@ -55,16 +55,24 @@ def _universal(data: bytes) -> Ink:
     from uim.codec.parser.uim import UIMParser
 
     model = UIMParser().parse(data)
-    recorded = [(s, _sensed(model, s)) for s in model.sensor_data.sensor_data]
-    recorded = [(s, trace) for s, trace in recorded if "x" in trace and "y" in trace]
-    if recorded:
-        down = [
-            np.full(len(t["x"]), s.state is None or s.state.name in _TOUCHING) for s, t in recorded
-        ]
+    # An erased stroke leaves its sensor data behind, and so does the eraser's own path.
+    shown = {stroke.sensor_data_id for stroke in model.strokes}
+    recorded = [
+        (s, trace)
+        for s in model.sensor_data.sensor_data
+        if s.id in shown or not any(shown) or not _touches(s)
+        if "x" in (trace := _sensed(model, s)) and "y" in trace
+    ]
+    if any(_touches(s) for s, _ in recorded):
+        down = [np.full(len(trace["x"]), _touches(s)) for s, trace in recorded]
         ink = join([trace for _, trace in recorded], down=np.concatenate(down))
     else:
         ink = join(_splines(model))
     return _turned(ink, np.array(model.transform, np.float64)[:2, :2])
+
+
+def _touches(sequence: Any) -> bool:
+    return sequence.state is None or sequence.state.name in _TOUCHING
 
 
 def _sensed(model: Any, sequence: Any) -> Columns:

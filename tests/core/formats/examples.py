@@ -2,8 +2,11 @@
 
 import gzip
 import io
+import json
 import struct
 import zipfile
+
+from tests.core.formats.remarkable import ERASER, FINELINER, HIGHLIGHTER, header, layer, old_page
 
 STROKES = [[(10, 10), (10, 50), (14, 60)], [(0, 30), (30, 28)]]
 
@@ -50,11 +53,19 @@ TEXTS = {
     "a.dat": ".VERSION 1.0\n.COORD X Y\n" + each_stroke(".PEN_DOWN\n{}.PEN_UP\n", " {} {}\n"),
     "a.csv": "x,y,pen\n" + each_stroke("{}0,0,0\n", "{},{},1\n"),
     "plain.xopp": XOURNAL,
+    "rows.json": json.dumps(STROKES),
+    "records.json": json.dumps([[{"x": x, "y": y} for x, y in stroke] for stroke in STROKES]),
+    "points.xml": "<all>" + each_stroke("<s>{}</s>", '<p x="{}" y="{}"/>') + "</all>",
 }
+TOOLS = [*((FINELINER, s) for s in STROKES), (HIGHLIGHTER, STROKES[0]), (ERASER, STROKES[0])]
+SCENE = header(6) + layer(11, [*TOOLS, (FINELINER, [])]) + layer(31, TOOLS, visible=False)
 FILES = {
     **{name: text.encode() for name, text in TEXTS.items()},
     "gzip.xopp": gzip.compress(XOURNAL.encode(), mtime=0),
     "zip.xopp": zipped({zipfile.ZipInfo("content.xml"): XOURNAL}),
     "a.wptt": wptt(),
     "a.pot": pot(),
+    "3.rm": old_page(TOOLS, 3),
+    "5.rm": old_page(TOOLS, 5),
+    "6.rm": SCENE,
 }

@@ -1,9 +1,11 @@
-"""Small PDFs that ask for a great deal of work."""
+"""Small PDFs built from their objects, most of which ask for a great deal of work."""
 
 import zlib
 
+INK_ANNOTATION = b"<</Subtype/Ink/Rect[50 600 400 750]/InkList[[60 620 100 740]]/C[0 0 0]/F 4>>"
 
-def pdf(content, *, filters=b"", forms=()):
+
+def pdf(content, *, filters=b"", forms=(), annotation=b""):
     """One A4 page. It and each of the `forms` can draw the next form as /Next."""
 
     def stream(data, entries):
@@ -15,12 +17,19 @@ def pdf(content, *, filters=b"", forms=()):
     objects = [
         b"<</Type /Catalog /Pages 2 0 R>>",
         b"<</Type /Pages /Kids [3 0 R] /Count 1>>",
-        b"<</Type /Page /Parent 2 0 R /Contents 4 0 R %b>>" % sheet(b"MediaBox", 5),
+        b"<</Type /Page /Parent 2 0 R /Contents 4 0 R %b /Annots [%b]>>"
+        % (sheet(b"MediaBox", 5), annotation),
         stream(content, b"/Filter [%b]" % filters if filters else b""),
         *(stream(f, b"/Subtype /Form " + sheet(b"BBox", n)) for n, f in enumerate(forms, 6)),
     ]
     body = b"".join(b"%d 0 obj\n%b\nendobj\n" % pair for pair in enumerate(objects, 1))
     return b"%PDF-1.4\n" + body + b"trailer\n<</Root 1 0 R>>\n%%EOF\n"
+
+
+def picture(width, height):
+    """A white image that fills the unit square."""
+    pixels = b"\xff" * ((width + 7) // 8 * height)
+    return b"BI /W %d /H %d /CS /G /BPC 1 ID %b EI" % (width, height, pixels)
 
 
 def packed(commands, times):

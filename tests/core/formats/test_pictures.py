@@ -1,11 +1,13 @@
 import io
 
 import numpy as np
+import pillow_heif
 import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
 from core.errors import SampleError
+from tests.core.formats import pdfs
 
 PAGE = np.full((48, 80), 255, np.uint8)
 PAGE[8:16, 8:48] = 0
@@ -32,6 +34,7 @@ def assert_page(scan, expected=PAGE):
         *(("PNG", mode) for mode in ("1", "L", "P", "LA", "RGBA")),
         *(("JPEG", mode) for mode in ("L", "RGB", "CMYK")),
         *(("TIFF", mode) for mode in ("1", "CMYK", "F")),
+        *(("JPEG2000", mode) for mode in ("L", "RGB")),
         ("WEBP", "RGB"),
         ("BMP", "RGB"),
         ("GIF", "P"),
@@ -43,7 +46,7 @@ def test_every_kind_gives_the_page_whatever_its_name(read, kind, mode):
     assert_page(read("page.png", saved(Image.fromarray(PAGE).convert(mode), kind)))
 
 
-@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+@pytest.mark.parametrize("kind", ["PNG", "TIFF", "JPEG2000"])
 @pytest.mark.parametrize("white", [4095, 65535])
 def test_sixteen_bits_are_scaled_not_clipped(read, kind, white):
     grey = np.maximum(PAGE, 100)
@@ -86,16 +89,45 @@ def test_all_pages_are_read_up_to_the_limit(read, kind):
         )
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP", "PDF"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "WEBP", "JPEG2000", "PDF"])
 def test_a_picture_cut_short_is_refused(read, kind):
     content = saved(np.random.default_rng(0).integers(0, 255, (64, 64), np.uint8), kind)
     with pytest.raises(SampleError, match="damaged"):
         read("a", content[: len(content) // 2])
 
 
-def test_heic_says_what_to_do(read):
-    with pytest.raises(SampleError, match="Save it as JPEG"):
-        read("a.jpg", b"\0\0\0\x18ftypheic" + bytes(20))
+@pytest.mark.parametrize(("orientation", "turns"), [(1, 0), (6, 1)])
+def test_an_iphone_photo_is_turned_once(read, orientation, turns):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[274] = orientation
+    photo = Image.fromarray(np.rot90(PAGE, turns).copy()).convert("RGB")
+    content = saved(photo, "HEIF", exif=exif.tobytes(), quality=95)
+    assert_page(read("a.jpg", content))
+    with pytest.raises(SampleError, match="damaged"):
+        read("a.heic", content[:-40])
+
+
+def test_a_bare_jpeg_2000_codestream(read):
+    assert_page(read("a", saved(PAGE, "JPEG2000", no_jp2=True)))
+
+
+def test_a_scan_inside_a_scaled_form_keeps_its_resolution(read):
+    form = b"2480 0 0 3508 0 0 cm " + pdfs.picture(1240, 1754)
+    content = pdfs.pdf(b"0.24 0 0 0.24 0 0 cm /Next Do", forms=[form])
+    assert read("a.pdf", content).pages[0].shape == (1754, 1240)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "annotation", "width"),
+    [(b"", b"", 298), (b"9 9 m 50 50 l S", b"", 2480), (b"", pdfs.INK_ANNOTATION, 2480)],
+    ids=["alone", "path", "annotation"],
+)
+def test_ink_over_a_coarse_picture_is_drawn_finely(read, drawn, annotation, width):
+    paper = b"q 595 0 0 842 0 0 cm " + pdfs.picture(298, 421) + b" Q "
+    page = read("a.pdf", pdfs.pdf(paper + drawn, annotation=annotation)).pages[0]
+    assert page.shape[1] == pytest.approx(width, abs=1)
+    assert (page.min() < 128) == bool(drawn or annotation)
 
 
 def test_a_pdf_whose_picture_has_no_width(read):

@@ -17,6 +17,27 @@ def plain(ink, header="x,y,time,pen", **options):
     return table(header, *ink.xy.T, ink.time_ms, ink.down.astype(int), **options)
 
 
+def with_row(text, row, at=50):
+    lines = text.splitlines()
+    return "\n".join([*lines[:at], row, *lines[at:]])
+
+
+def with_column(text, heading, cell, separator=",", *, first=False):
+    lines = text.replace(",", separator).splitlines()
+    cells = [heading, *[cell] * (len(lines) - 1)]
+    pairs = zip(cells, lines, strict=True) if first else zip(lines, cells, strict=True)
+    return "".join(separator.join(pair) + "\n" for pair in pairs)
+
+
+def rows_of(text):
+    return np.loadtxt(text.splitlines()[1:], delimiter=",")
+
+
+def summed(text, label, statistic):
+    row = ",".join(f"{value:.2f}" for value in statistic(rows_of(text), axis=0))
+    return with_column(text, "who", "Anna", first=True) + f"{label},{row}\n"
+
+
 SAVED_AS = {
     "plain": lambda text: text,
     "tabs": lambda text: text.replace(",", "\t"),
@@ -32,6 +53,36 @@ SAVED_AS = {
     "empty rows": lambda text: text.replace(",0\n", ",0\n\n,,,\n"),
     "footer": lambda text: text + "\nExported on 3 May\n",
     "totals": lambda text: "n," + text.replace("\n", "\n7,")[:-2] + "Total,9000,8000,7000,1\n",
+    "a total in an ignored column": lambda text: summed(text, "Total", np.sum),
+    "a total in any language": lambda text: summed(text, "Yhteensä", np.sum),
+    "a total with no label": lambda text: summed(text, "", np.sum),
+    "a mean in any language": lambda text: summed(text, "Keskiarvo", np.mean),
+    "statistics": lambda text: summed(text, "Max", np.max) + "Min:,0,0,0,0\n\nSD,4,4,4,1\n",
+    "a total labelled last": lambda text: with_column(text, "note", "") + "9,9,9,1,Grand total",
+    "a subtotal": lambda text: with_row(with_column(text, "n", "a"), "9,9,9,1,Anna Total"),
+    "a total on top": lambda text: with_row(with_column(text, "n", "a"), "9,9,9,1,Sum", 1),
+    "a writer called Max": lambda text: with_column(text, "who", "Max", first=True),
+    "a count": lambda text: with_row(text, str(len(rows_of(text))), 1),
+    "a labelled count": lambda text: with_row(text, f"DataSize: {len(rows_of(text))}", 1),
+    "a marker": lambda text: with_row(text, "!END_OF_TRIAL 1 harbour"),
+    "a marker in cells": lambda text: with_row(text, "MSG,1200,3,start"),
+    "a marker with spaces": lambda text: with_row(text, "TRIAL 2 3").replace(",", " "),
+    "a remark": lambda text: with_row(text, "second try"),
+    "a timed event": lambda text: with_row(with_column(text, "note", ""), ",,392,,beep"),
+    "a header with other separators": lambda text: (
+        "x, y, Time (ms), pen" + text[12:].replace(",", "\t")
+    ),
+    "numbered rows": lambda text: "".join(
+        f"{n}," * bool(n) + line for n, line in enumerate(text.splitlines(True))
+    ),
+    "notes with numbers": lambda text: with_column(text, "note", "44 ℃, 51 µm, 7 8, № 15", "\t"),
+    "notes with spaces": lambda text: with_column(text, "note", "2 more tries", " "),
+    "notes left out": lambda text: with_column(text, "note", "", " "),
+    "notes with commas": lambda text: with_column(text, "note", "slow, 2, tired"),
+    "notes with line breaks": lambda text: with_column(text, "note", '"one\r\n\r\n""2"", 3"'),
+    "notes with line breaks first": lambda text: with_column(text, "n", '"a\nb"', first=True),
+    "ditto marks": lambda text: with_column(text, "note", '"', "\t"),
+    "settings in JSON above": lambda text: '{"rate": 125}\n' + text,
     "colours": lambda text: "colour," + text.replace("\n", "\n#00ff00,")[:-8],
     "a column of words": lambda text: "word," + text.replace("\n", "\nmean,")[:-5],
     "units row": lambda text: text.replace("\n", "\nmm,mm,ms,\n", 1),
@@ -158,7 +209,12 @@ def test_thousands_separators(read):
         ("#N/A,2,1", "line 3, x is '#N/A'"),
         ("1,5,2,5,1", "Line 3 has 5 values"),
         ("1,2,maybe", "line 3, the pen's state is 'maybe'"),
-        ("second try", "Line 3"),
+        ("abc,2,1", "line 3, x is 'abc'"),
+        ("NA,NA,0", "line 3, x is 'NA'"),
+        (",,up", "line 3, x is empty"),
+        ("17", "Line 3 has 1 value"),
+        ("y,x,pen", "Line 3 stands among the points"),
+        ("word,length,score", "Line 3 stands among the points"),
     ],
 )
 def test_a_bad_row_is_named(read, row, cause):
@@ -179,3 +235,70 @@ def test_a_flag_that_never_changes_does_not_join_the_strokes(read, written, asse
 def test_one_stroke_with_a_rest_in_it_is_not_asked_about(read):
     rows = "0,0,0,1\n1,1,10,1\n2,2,20,1\n3,3,300,1\n4,4,310,1\n"
     assert read("a.csv", "x,y_down,time_ms,pen\n" + rows).stroke_count == 1
+
+
+def test_one_heading_over_both_angles(read, written, assert_same):
+    button = 1 * written.down
+    angles = 1230 + 0 * button, 560 + 0 * button
+    columns = written.time_ms, button, *angles, *written.xy.T, 500 * button
+    ink = read("a.txt", table("TIME,BUTTONS,ORIENTATION,X,Y,PRESSURE", *columns, separator="\t"))
+    assert_same(ink, written)
+    assert (ink.channels["azimuth"][0], ink.channels["altitude"][0]) == (123, 56)
+
+
+@pytest.fixture
+def touching(written):
+    """With no hover, and a wait at each lift."""
+    ink = written[written.down]
+    return replace(ink, time_ms=ink.time_ms + 200 * np.cumsum(ink.start))
+
+
+@pytest.mark.parametrize("kind", ["number", "first", "last", "counter"])
+@pytest.mark.parametrize("lifts", [None, "pauses"])
+def test_a_column_of_any_name_separates_strokes(read, touching, assert_same, kind, lifts):
+    rows, stroke = np.arange(len(touching)), np.cumsum(touching.start)
+    ink = replace(touching, time_ms=touching.time_ms + 500 * (rows > 5))  # a rest in a stroke
+    values = {
+        "number": stroke,
+        "first": 1 * ink.start,
+        "last": 1 * np.r_[ink.start[1:], True],
+        "counter": rows - np.flatnonzero(ink.start)[stroke - 1],
+    }[kind]
+    text = table("row,word,line_number,x,y,t", rows, stroke // 4, values, *ink.xy.T, ink.time_ms)
+    assert_same(read("a.csv", text, lifts=lifts), ink)
+
+
+def test_a_column_that_may_be_the_pens_is_asked_about(read, written, touching):
+    some = table("zug,x,y,t", np.cumsum(touching.start) * 3 // 4, *touching.xy.T, touching.time_ms)
+    for text in (some, table("x,y,zug", *written.xy.T, 1 * written.down)):
+        with pytest.raises(AmbiguityError, match=r"'zug'.*--columns"):
+            read("a.csv", text)
+
+
+@pytest.mark.parametrize("end", ["first", "last"])
+def test_end_points_at_either_end(read, touching, assert_same, end):
+    marks = touching.start if end == "first" else np.r_[touching.start[1:], True]
+    rows = table("", *touching.xy.T, touching.time_ms, 1 * marks, separator=" ")
+    assert_same(read("a.sig", f"X, Y, TStamp, EndPts\n{rows}"), touching)
+
+
+@pytest.mark.parametrize("above", ["Stroke 1", "PEN_DOWN", "---", "{count}"])
+def test_a_row_above_each_stroke(read, touching, assert_same, above):
+    strokes = [
+        f"{above.format(count=len(stroke))}\n" + table("", *stroke.T, separator=" ")
+        for stroke in touching.strokes()
+    ]
+    assert_same(read("a.txt", "x y\n" + "".join(strokes)), touching, timed=False)
+
+
+def test_points_under_pen_up_are_hover(read, written, assert_same):
+    lines = table("", *written.xy.T).splitlines(True)
+    changes = np.diff(written.down, prepend=False)
+    said = np.where(changes, np.where(written.down, "PEN_DOWN\n", "PEN_UP\n"), "")
+    text = "x,y\n" + "".join(map(str.__add__, said, lines))
+    assert_same(read("a.csv", text), written, timed=False)
+
+
+def test_a_labelled_count_shows_a_table_cut_short(read, written):
+    with pytest.raises(SampleError, match="cut short"):
+        read("a.csv", with_row(plain(written), f"Points: {len(written) + 50}", 1))

@@ -56,3 +56,14 @@ def test_ink_needs_no_heavy_library(tmp_path):
     command = [sys.executable, "-c", script, "inspect", str(tmp_path)]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     assert (len(lines), lines[-1]) == (len(FILES) + 1, "set()")
+
+
+def test_what_a_folder_skips_is_counted_and_can_be_listed(tmp_path):
+    (tmp_path / "a.inkml").write_bytes(FILES["a.inkml"])
+    for number in range(5):
+        (tmp_path / f"note{number}.txt").write_text("Written in May.")
+    counted = CliRunner().invoke(main, ["inspect", "--json", str(tmp_path)])
+    assert (counted.exit_code, len(counted.stdout.splitlines())) == (0, 1)
+    assert "Skipped 5 files: note0.txt, note1.txt, note2.txt and 2 more." in counted.stderr
+    listed = CliRunner().invoke(main, ["inspect", "--list-skipped", str(tmp_path)])
+    assert listed.stderr.count("no pen points") == 5

@@ -15,7 +15,8 @@ from core.formats import limits
 from core.formats.readers.image import Pixels, check_pages, grey_if_colourless
 
 DRAWING_DPI = 300  # for pages that are not scans, such as notes written on a tablet
-LEAST_MEGAPIXELS = 2  # a coarse picture may lie under finer ink
+COARSE_MEGAPIXELS = 2  # such a picture is more likely the paper than the scan
+DRAWING_MEGAPIXELS = 9  # A4 or Letter at 300 dpi: enough for ink over a picture
 MOST_MEGAPIXELS = 36  # A4 at 600 dpi
 
 
@@ -67,21 +68,52 @@ def _scale(page: pdfium.PdfPage) -> float:
     area = page.get_width() * page.get_height()
     if not 0 < area < math.inf:
         raise SampleError("The PDF has a page with no size.")
-    densities = []
+    backdrops, insets = [], False
     for picture in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
         pixels = math.prod(picture.get_px_size())
         limits.check(pixels / 1e6, limits.PAGE_MEGAPIXELS, "megapixels a page")
-        left, bottom, right, top = picture.get_bounds()
-        if (covered := (right - left) * (top - bottom)) > area / 4:
-            densities.append(pixels / covered)
-    density = max(densities, default=(DRAWING_DPI / 72) ** 2)
-    if next(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_PATH]), None) is not None:
-        density = max(density, LEAST_MEGAPIXELS * 1e6 / area)
-    # The library rounds sizes up, and one pixel too many would resample the whole scan.
-    scale = math.sqrt(min(density, MOST_MEGAPIXELS * 1e6 / area)) * (1 - 1e-6)
+        if (covered := _area_on_page(picture)) > area / 4:
+            backdrops.append(pixels / covered)
+        else:
+            insets = True
+    drawing = (DRAWING_DPI / 72) ** 2
+    density = max(backdrops, default=drawing)
+    coarse = density * area < COARSE_MEGAPIXELS * 1e6
+    if _has_ink_annotation(page) or (coarse and (insets or _has_paths(page))):
+        density = max(density, min(drawing, DRAWING_MEGAPIXELS * 1e6 / area))
+    scale = math.sqrt(min(density, MOST_MEGAPIXELS * 1e6 / area))
+    if density in backdrops:
+        # The library rounds sizes up, and one pixel too many would resample the whole scan.
+        scale = min(round(scale * side) / side for side in page.get_size())
+    scale *= 1 - 1e-6
     if scale * min(page.get_size()) < 1:
         raise SampleError("The PDF is damaged: a page or its picture has no size.")
     return scale
+
+
+def _area_on_page(picture: pdfium.PdfObject) -> float:
+    """Square points. A picture is a unit square, scaled by its own matrix and by each form's."""
+    area, placed = 1.0, picture
+    while placed is not None:
+        a, b, c, d, _, _ = placed.get_matrix().get()
+        area, placed = area * abs(a * d - b * c), placed.container
+    return area
+
+
+def _has_paths(page: pdfium.PdfPage) -> bool:
+    return next(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_PATH]), None) is not None
+
+
+def _has_ink_annotation(page: pdfium.PdfPage) -> bool:
+    """Most readers save a pen's strokes as Ink annotations, and Apple's as stamps."""
+    raw = pdfium.raw
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind in (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP):
+            return True
+    return False
 
 
 def _draw(page: pdfium.PdfPage, scale: float) -> Pixels:

@@ -1,68 +1,53 @@
-"""Finding the table in a text: its separator, its header and its rows."""
+"""Finding the table in a text: its separator, its header and where its rows begin."""
 
-import csv
 import re
-from array import array
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
-
-import numpy as np
-from numpy.typing import NDArray
+from statistics import median_high
 
 from core.errors import SampleError
-from core.formats import limits
-from core.formats.readers.table.names import Column, names_axes, role_of
-from core.formats.readers.table.numbers import is_number
+from core.formats.readers.table.names import names_axes, role_of, spread
+from core.formats.readers.table.rows import Row, numbers_in, split_rows
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\x1a?\Z)")
-# Spreadsheets' errors and colours start with # too.
-_COMMENT = re.compile(r"//|#(?!N|DIV|VAL|[A-Z]+[!?]$|(?:[0-9a-fA-F]{2}){3,4}$)")
-_SUMMARY = re.compile(r"(?i)(total|sum|summe|gesamt|mean|average|min|max|count):?")
 _SURVEYED_LINES = 200
-_BATCH_ROWS = 20_000
-
-Row = tuple[int, list[str]]  # the line's number, from 1, and its cells
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     separator: str
-    header: list[str] | None  # the row that names x and y
-    units: list[str]  # a row of words under the header
     first_line: int
     width: int
-    titled: bool  # words stand above each column, though none was understood
-    declared_rows: int | None  # a count on a line of its own above the rows
+    header: list[str] | None = None  # a heading for each column, x and y among them
+    header_row: list[str] = field(default_factory=list)  # the header as the file has it
+    units: list[str] = field(default_factory=list)  # a row of words under the header
+    titled: bool = False  # words stand above each column, though none was understood
+    declared_rows: int | None = None  # a count on a line of its own above rows with no header
 
 
-@dataclass(frozen=True)
-class Cells:
-    texts: dict[str, str]  # each column's cells, one a line: far smaller than a string for each
-    lines: NDArray[np.int64]  # (rows,) where each row stands in the file
-    after_empty: NDArray[np.bool_]  # (rows,)
-
-
-def find_layout(text: str) -> Layout:
+def find_layout(text: str) -> TableLayout:
     surveys = {mark: _survey(text, mark) for mark in _SEPARATORS}
-    separator = max(_SEPARATORS, key=lambda mark: _fit(surveys[mark]))
+    separator = max(_SEPARATORS, key=lambda mark: _fit(surveys[mark], mark))
     rows = surveys[separator]
-    at = _header_among(rows)
-    if at is not None:
-        line, header = rows[at]
+    if found := _header(surveys, separator):
+        line, header = found
+        below = [row for row in rows if row[0] > line]
+        own = dict(rows).get(line, header)
+        header = _over_every_column(header, [c for _, c in below if numbers_in(c) >= 2])
         units: list[str] = []
-        if at + 1 < len(rows) and not any(re.search(r"\d|nan|inf", c) for c in rows[at + 1][1]):
-            line, units = rows[at + 1]
-        return Layout(separator, header, units, line + 1, len(header), False, None)
-    numeric = [i for i, (_, cells) in enumerate(rows) if _numbers_in(cells) >= 2]
+        if below and not any(re.search(r"\d|nan|inf|(?i:down)$", cell) for cell in below[0][1]):
+            line, units = below[0]
+        return TableLayout(separator, line + 1, len(header), header, own, units)
+    numeric = [i for i, (_, cells) in enumerate(rows) if numbers_in(cells) >= 2]
     if not numeric:
         raise SampleError("The file is not ink: it holds no table of x and y.")
-    width = int(np.median([len(rows[i][1]) for i in numeric]))
-    at = next((i for i in numeric if len(rows[i][1]) >= width), numeric[0])
+    width = _usual_width(rows)
+    at = next(i for i in numeric if len(rows[i][1]) >= width)
     above = [cell for cell in rows[at - 1][1] if cell] if at else []
     count = int(above[0]) if len(above) == 1 and re.fullmatch("[0-9]{1,9}", above[0]) else None
-    return Layout(separator, None, [], rows[at][0], width, len(above) == width, count)
+    return TableLayout(
+        separator, rows[at][0], width, titled=len(above) == width, declared_rows=count
+    )
 
 
 def resembles_points(head: str) -> bool:
@@ -71,87 +56,67 @@ def resembles_points(head: str) -> bool:
         layout = find_layout(head)
     except SampleError:
         return False
-    rows = [row for row in _survey(head, layout.separator) if row[0] >= layout.first_line]
-    if layout.header is not None:  # and not just a sentence that mentions x and y
-        known = list(filter(role_of, layout.header))
-        fitting = (len(cells) == layout.width and _numbers_in(cells) >= 2 for _, cells in rows)
-        return any(fitting) or (layout.separator != " " and layout.width - len(known) <= 2)
-    numeric = sum(_numbers_in(cells) == layout.width for _, cells in rows)
+    rows = [cells for line, cells in _survey(head, layout.separator) if line >= layout.first_line]
+    if layout.header is not None:  # and not just a sentence, or a program, that mentions x and y
+        numeric = sum(
+            numbers_in(cells) >= 2
+            and (
+                layout.separator != " "
+                or len(cells) == layout.width
+                or numbers_in(cells) >= layout.width - 1
+            )
+            for cells in rows
+        )
+        unknown = sum(not role_of(heading) for heading in layout.header)
+        return numeric > len(rows) / 2 or (
+            layout.separator != " " and unknown <= 2 and layout.first_line <= 3
+        )
+    numeric = sum(numbers_in(cells) == layout.width for cells in rows)
     return numeric >= max(0.8 * len(rows), 100 if layout.titled else 5)
 
 
-def read_cells(text: str, layout: Layout, columns: Mapping[str, Column]) -> Cells:
-    pieces: dict[str, list[str]] = {role: [] for role in columns}
-    lines, gaps = array("q"), array("b")
-    rows = _body(text, layout)
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        lines.extend(line for line, _, _ in batch)
-        gaps.extend(gap for _, _, gap in batch)
-        limits.check(len(lines), limits.POINTS, "points")
-        limits.check(len(lines) * len(columns), limits.VALUES, "values")
-        for role, column in columns.items():
-            pieces[role].append("\n".join(cells[column.index] for _, cells, _ in batch))
-    if not lines:
-        raise SampleError("The table has no rows.")
-    texts = {role: "\n".join(parts) for role, parts in pieces.items()}
-    return Cells(texts, np.array(lines, np.int64), np.array(gaps, bool))
+def _header(surveys: dict[str, list[Row]], separator: str) -> Row | None:
+    """Some recorders separate the headings in one way and the values in another."""
+    rows = surveys[separator]
+    own, width = _header_among(rows), _usual_width(rows)
+    if own and len(own[1]) == width:
+        return own
+    first = next((line for line, cells in rows if numbers_in(cells) == width), 0)
+    for line, cells in filter(None, map(_header_among, surveys.values())):
+        known = sum(bool(role_of(cell)) for cell in cells)
+        if line < first and len(cells) == width and known > width / 2:
+            return line, cells
+    return own
 
 
-def _header_among(rows: list[Row]) -> int | None:
+def _header_among(rows: list[Row]) -> Row | None:
     """The last row above the numbers that names x and y, since a title may name them too."""
     found = None
-    for index, (_, cells) in enumerate(rows):
-        if names_axes(cells):
-            found = index
-        elif found is not None and _numbers_in(cells) >= 2:
+    for row in rows:
+        if names_axes(row[1]):
+            found = row
+        elif found is not None and numbers_in(row[1]) >= 2:
             break
     return found
 
 
-def _body(text: str, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
-    """Rows of the table's width. Notes under the table and repeats of its header are left out."""
-    gap, note, above = False, None, ""
-    for line, cells in _rows(text, layout.separator):
-        if line < layout.first_line or cells == layout.header:
-            continue
-        if not cells:
-            gap = True
-        elif _COMMENT.match(cells[0]):
-            continue
-        elif _is_note(cells) or (_SUMMARY.fullmatch(cells[0]) and is_number(above)):
-            note = note or line
-        elif note:
-            raise SampleError(f"Line {note} stands among the points but holds no numbers.")
-        elif len(cells) > layout.width or (len(cells) < layout.width and layout.separator == " "):
-            raise SampleError(f"Line {line} has {len(cells)} values, not {layout.width}.")
-        else:
-            yield line, cells + [""] * (layout.width - len(cells)), gap
-            gap, above = False, cells[0]
+def _over_every_column(header: list[str], rows: list[list[str]]) -> list[str]:
+    """A header is shorter than its rows where one heading spans columns, or rows are numbered."""
+    missing = median_high(map(len, rows)) - len(header) if rows else 0
+    if missing <= 0:
+        return header
+    counted = [cells[0] for cells in rows] in (
+        [str(number) for number in range(first, first + len(rows))] for first in (0, 1)
+    )
+    return ["", *header] if missing == 1 and counted and len(rows) > 4 else spread(header, missing)
 
 
-def _is_note(cells: list[str]) -> bool:
-    sentence = sum(map(bool, cells)) == 1 and " " in cells[-1]
-    return sentence or not any(cell[:1].isdigit() or is_number(cell) for cell in cells)
-
-
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Cells without the space around them, and rows without empty cells at their end."""
-    for number, match in enumerate(_LINE.finditer(text), start=1):
-        limits.check(match.end() - match.start(), limits.LINE_LENGTH, "characters in a line")
-        line = match[1].rstrip("\x1a")
-        if '"' in line:
-            line = line.strip().replace("\t", " ") if separator == " " else line
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        else:
-            cells = line.split(None if separator == " " else separator)
-        cells = list(map(str.strip, cells))
-        while cells and not cells[-1]:
-            cells.pop()
-        yield number, cells
+def _usual_width(rows: list[Row]) -> int:
+    return median_high([len(cells) for _, cells in rows if numbers_in(cells) >= 2] or [0])
 
 
 def _survey(text: str, separator: str) -> list[Row]:
-    rows = islice(_rows(text, separator), 5 * _SURVEYED_LINES)
+    rows = islice(split_rows(text, separator), 5 * _SURVEYED_LINES)
     found = []
     for line, cells in islice((row for row in rows if row[1]), _SURVEYED_LINES):
         if cells[0].startswith("#"):  # a comment, or the header as numpy writes it
@@ -163,12 +128,17 @@ def _survey(text: str, separator: str) -> list[Row]:
     return found
 
 
-def _fit(rows: list[Row]) -> tuple[int, int, bool]:
-    """Rows of numbers, then numbers less other cells, then whether there is a header."""
-    counts = [(_numbers_in(cells), sum(map(bool, cells))) for _, cells in rows]
+def _fit(rows: list[Row], separator: str) -> tuple[bool, int, int, bool]:
+    """How well a separator splits the text. The first that differs decides.
+
+    Whether most rows fit under a header, since the numbers in a note may outnumber the table's
+    own; then rows of numbers; then numbers less other cells; then whether there is a header.
+    """
+    counts = [(numbers_in(cells), sum(map(bool, cells))) for _, cells in rows]
     usable = [2 * numbers - filled for numbers, filled in counts if numbers >= 2]
-    return len(usable), sum(usable), any(names_axes(cells) for _, cells in rows[:5])
-
-
-def _numbers_in(cells: list[str]) -> int:
-    return sum(map(is_number, cells))
+    header, ruled = _header_among(rows), False
+    if header:
+        below = [cells for line, cells in rows if line > header[0]]
+        widths = range(len(header[1]) if separator == " " else 2, len(header[1]) + 1)
+        ruled = sum(len(c) in widths and numbers_in(c) >= 2 for c in below) > len(below) / 2
+    return ruled, len(usable), sum(usable), header is not None

@@ -2,10 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from core.errors import SampleError
+from core.formats import limits
 from core.formats.hints import AmbiguityError
 from core.formats.points import quoted
+
+FLAGS = ("touching", "lifted", "first", "last", "pen")  # "pen" does not say what its 1 means
 
 _AXIS = (
     "{0} {0}down {0}up {0}pos pos{0} {0}position position{0} {0}coord coord{0} {0}coordinate "
@@ -15,14 +21,14 @@ _AXIS = (
 )
 # Where a table has two names for one role, the earlier is read.
 _NAMES = {
-    "x": _AXIS.format("x"),
-    "y": _AXIS.format("y"),
-    "time": "time t timestamp timestamps ts sensortimestamp elapsed elapsedtime times datetime "
-    "ms millis milliseconds msec seconds secs sec zeit temps tiempo 时间",
+    "x": _AXIS.format("x") + " х",  # and the Cyrillic letters that look the same
+    "y": _AXIS.format("y") + " у",
+    "time": "time t timestamp timestamps tstamp ts sensortimestamp elapsed elapsedtime times "
+    "datetime ms millis milliseconds msec seconds secs sec zeit temps tiempo 时间",
     "touching": "touching pendown down isdown ispendown contact incontact onsurface onpaper touch "
     "tip tipswitch pressed drawing isdrawing",
     "lifted": "lifted penup up isup ispenup hover hovering inair air lift penlift",
-    "last": "last eos endofstroke strokeend endstroke",
+    "last": "last eos endofstroke strokeend endstroke endpts endpoint endpoints",
     "first": "first newstroke strokestart startstroke start isstart",
     "pen": "pen penstate penstatus penflag status state button buttonstatus buttonstate btn "
     "buttons flag penupdown updown event eventtype action phase",
@@ -39,6 +45,11 @@ _NAMES = {
 }
 _ROLES = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+}
+# Headings that may stand over several columns, as in figure 1 of the RHS paper.
+_SPANNING = {
+    "orientation": ("azimuth", "altitude", "rotation"),
+    "tilt": ("tilt_x", "tilt_y"),
 }
 _UNIT_NAMES = {
     "s": "s sec secs second seconds",
@@ -80,10 +91,44 @@ def columns_of(header: list[str]) -> dict[str, Column]:
     return {role: column for role, (_, column) in found.items()}
 
 
+def given_columns(given: Sequence[str], width: int) -> dict[str, Column]:
+    """The column for each role, as the user names them."""
+    names = [name.strip() for name in given]
+    if len(names) != width:
+        raise SampleError(f"--columns names {len(names)} columns; the table has {width}.")
+    for name in names:
+        if name != "-" and not role_of(name):
+            raise SampleError(f"--columns has {quoted(name)}, which is not a known column.")
+    named = columns_of(names)
+    if "x" not in named or "y" not in named:
+        raise SampleError("--columns must name x and y.")
+    return named
+
+
+def unread_columns(header: Sequence[str], named: Mapping[str, Column]) -> dict[str, Column]:
+    """The columns whose headings have no role, by heading."""
+    read = {column.index for column in named.values()}
+    return {
+        heading or f"column {index + 1}": Column(index, heading)
+        for index, heading in enumerate(header[: limits.CHANNELS])
+        if index not in read and not role_of(heading)
+    }
+
+
+def spread(header: list[str], more: int) -> list[str]:
+    """`header` with a heading that spans `more` further columns spelt out, if it has one."""
+    for index, heading in enumerate(header):
+        parts = _SPANNING.get(_name_and_unit(heading)[0], ())
+        if len(parts) > more:
+            return [*header[:index], *parts[: more + 1], *header[index + 1 :]]
+    return header
+
+
 def names_axes(cells: list[str]) -> bool:
     return {"x", "y"} <= {role_of(cell) for cell in cells if not cell[-1:].isdigit()}
 
 
+@lru_cache(maxsize=1024)
 def role_of(heading: str) -> str | None:
     name = _name_and_unit(heading)[0]
     return _ROLES[name][0] if name in _ROLES else None

@@ -1,15 +1,16 @@
 """Numbers as spreadsheets of any country write them. A column is its cells, one a line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.errors import SampleError
 from core.formats.hints import AmbiguityError, DecimalMark
 from core.formats.points import Floats, quoted
+
+Where = Callable[[int], str]  # a row's place in the file, to start a message with
 
 _NUMBER = re.compile(
     r"[-+−]?(?:(?:\d+(?:[.,'’\u00a0\u202f]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)",
@@ -48,7 +49,7 @@ def decimal_mark(columns: Iterable[str]) -> DecimalMark:
 
 
 def parse_column(
-    column: str, name: str, lines: NDArray[np.int64], mark: DecimalMark, *, empty: float | None
+    column: str, name: str, where: Where, mark: DecimalMark, *, empty: float | None
 ) -> Floats:
     """Finite values. An empty cell becomes `empty`, or is an error where that is None."""
     group, decimal = (r"\.", ",") if mark == "comma" else (",", ".")
@@ -66,13 +67,13 @@ def parse_column(
     if wrong.any():
         row = int(np.argmax(wrong))
         cell = column.split("\n", row + 1)[row]
-        raise SampleError(f"On line {lines[row]}, {name} is {_fault(cell, values[row])}.")
+        raise SampleError(f"{where(row)}, {name} is {_fault(cell, values[row])}.")
     return values if empty is None else np.where(given, values, empty)
 
 
-def parse_clock(column: str, lines: NDArray[np.int64]) -> Floats:
+def parse_clock(column: str, where: Where) -> Floats:
     """Milliseconds from times of day or ISO dates."""
-    values = np.empty(len(lines))
+    values = np.empty(column.count("\n") + 1)
     for row, cell in enumerate(column.replace(",", ".").split("\n")):
         if clock := _CLOCK.fullmatch(cell):
             values[row] = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
@@ -81,7 +82,7 @@ def parse_clock(column: str, lines: NDArray[np.int64]) -> Floats:
             moment = datetime.fromisoformat(cell)
         except ValueError:
             raise SampleError(
-                f"On line {lines[row]}, time is {quoted(cell)}, "
+                f"{where(row)}, time is {quoted(cell)}, "
                 "which is not a number, a time of day or an ISO date."
             ) from None
         values[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

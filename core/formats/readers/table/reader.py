@@ -1,20 +1,29 @@
 """Points in rows: CSV, TSV, .svc, SVC2004 and BIT."""
 
 import re
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from core.errors import SampleError
 from core.formats import limits
 from core.formats.clock import MILLISECONDS, milliseconds
 from core.formats.direction import upright
 from core.formats.hints import AmbiguityError, DecimalMark, Hints, TimeUnit, YAxis
-from core.formats.points import ANGLES, Flags, Floats, assemble, quoted, unit_pressure
-from core.formats.readers.table.layout import Cells, Layout, find_layout, read_cells
-from core.formats.readers.table.names import Column, columns_of, role_of, unit_in
+from core.formats.points import ANGLES, Flags, Floats, assemble, unit_pressure
+from core.formats.readers.table.body import TableCells, read_cells, rows_above_totals
+from core.formats.readers.table.layout import TableLayout, find_layout
+from core.formats.readers.table.lifts import unstated_lifts
+from core.formats.readers.table.names import (
+    FLAGS,
+    Column,
+    columns_of,
+    given_columns,
+    unit_in,
+    unread_columns,
+)
 from core.formats.readers.table.numbers import decimal_mark, parse_clock, parse_column
 from core.formats.readers.table.recordings import name_columns, unnamed
-from core.formats.readers.table.strokes import FLAGS, flag_values, pen_state
+from core.formats.readers.table.strokes import flag_values, pen_state
 from core.ink.ink import Ink
 
 _STATED_DIRECTION: dict[str, YAxis] = {
@@ -32,43 +41,57 @@ def read(text: str, hints: Hints) -> Ink:
         limits.check(filled - _TITLE_LINES, limits.POINTS, "points")
     layout = find_layout(text)
     named = _named_columns(layout, hints)
-    unknown = {f"column {i + 1}": Column(i, "") for i in range(layout.width)}
-    cells = read_cells(text, layout, named or unknown)
-    if layout.declared_rows is not None and len(cells.lines) < layout.declared_rows - 1:
-        raise SampleError(
-            f"The file is cut short: it declares {layout.declared_rows:,} points "
-            f"and holds {len(cells.lines):,}."
-        )
+    wanted = named or {f"column {i + 1}": Column(i, "") for i in range(layout.width)}
+    cells = read_cells(text, layout, wanted, wanted)
     # Where commas separate the cells and stand in none, the point is the decimal mark.
     plain = layout.separator == "," and not any("," in text for text in cells.texts.values())
-    columns, custom = _parsed(cells, hints.decimal or ("point" if plain else None)), None
+    mark = hints.decimal or ("point" if plain else decimal_mark(cells.texts.values()))
+    axes = {
+        role: parse_column(cells.texts[role], role, cells.where, mark, empty=None)
+        for role in (("x", "y") if named else list(wanted)[:2])
+    }
+    cells = cells.first(rows_above_totals(*axes.values()))
+    columns = parsed(cells, mark, {role: values[: len(cells)] for role, values in axes.items()})
+    custom = None
     if not named:
         columns, custom = name_columns(columns, counted=layout.declared_rows is not None)
+
+    def unread() -> dict[str, str]:
+        others = {} if hints.columns else unread_columns(layout.header or [], named)
+        return read_cells(text, layout, named, others).first(len(cells)).texts if others else {}
+
+    return as_ink(columns, named, cells, unread, hints, custom=custom)
+
+
+def as_ink(
+    columns: dict[str, Floats],
+    named: dict[str, Column],
+    cells: TableCells,
+    unread: Callable[[], dict[str, str]],
+    hints: Hints,
+    *,
+    custom: YAxis | None = None,
+) -> Ink:
+    """Upright ink from the parsed columns of `cells`.
+
+    `unread` gives the cells of the other columns, which are searched if none of these says where
+    the pen lifts. `custom` is the way that y usually grows in the format.
+    """
     _settle_loose_names(columns, named)
     units = {role: column.unit for role, column in named.items()}
     if "time" in columns:
         unit = "ms" if ":" in cells.texts.get("time", "") else units.get("time") or hints.time_unit
         columns["time"] = _time(columns, next((u for u in MILLISECONDS if u == unit), None))
-    down, breaks = pen_state(columns, cells.after_empty, hints)
+    down, breaks = pen_state(columns, hints) or unstated_lifts(columns, cells, unread(), hints)
     ink = assemble(_channels(columns, units), down=down, breaks=breaks)
     stated = _STATED_DIRECTION.get(named["y"].name) if named else None
     return upright(ink, stated or hints.y_axis, custom=custom)
 
 
-def _named_columns(layout: Layout, hints: Hints) -> dict[str, Column]:
+def _named_columns(layout: TableLayout, hints: Hints) -> dict[str, Column]:
     """Empty for a table that may be a recording in a known order."""
     if hints.columns:
-        names = [name.strip() for name in hints.columns]
-        if len(names) != layout.width:
-            raise SampleError(
-                f"--columns names {len(names)} columns; the table has {layout.width}."
-            )
-        for name in names:
-            if name != "-" and not role_of(name):
-                raise SampleError(f"--columns has {quoted(name)}, which is not a known column.")
-        named = columns_of(names)
-        if "x" not in named or "y" not in named:
-            raise SampleError("--columns must name x and y.")
+        named = given_columns(hints.columns, layout.width)
     elif layout.header is not None:
         named = columns_of(layout.header)
     elif layout.titled or layout.width not in (4, 7):
@@ -82,23 +105,24 @@ def _named_columns(layout: Layout, hints: Hints) -> dict[str, Column]:
     }
 
 
-def _parsed(cells: Cells, mark: DecimalMark | None) -> dict[str, Floats]:
-    texts = {role: text for role, text in cells.texts.items() if text.strip() or role in ("x", "y")}
-    mark = mark or decimal_mark(texts.values())
-    columns = {}
-    for role, text in texts.items():
+def parsed(cells: TableCells, mark: DecimalMark, known: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The values of each column that has any. Those that are `known` are not parsed again."""
+    columns = dict(known)
+    for role, text in cells.texts.items():
+        if role in known or not (text.strip() or role in ("x", "y")):
+            continue
         worded = re.search(r"(?im)^(?!nan$|inf$)[^\W\d]", text)
         if role in FLAGS and worded:
-            columns[role] = flag_values(text, cells.lines)
+            columns[role] = flag_values(text, cells.where)
         elif role in ("stroke", "idx") and worded:  # labels, of which only the changes matter
             labels = {"": -1}
             columns[role] = np.array(
                 [labels.setdefault(c, len(labels)) for c in text.split("\n")], float
             )
         elif role == "time" and ":" in text:
-            columns[role] = parse_clock(text, cells.lines)
+            columns[role] = parse_clock(text, cells.where)
         else:
-            columns[role] = parse_column(text, role, cells.lines, mark, empty=_WHEN_EMPTY.get(role))
+            columns[role] = parse_column(text, role, cells.where, mark, empty=_WHEN_EMPTY.get(role))
     return columns
 
 

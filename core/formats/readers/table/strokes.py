@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from core.errors import SampleError
 from core.formats.hints import AmbiguityError, Hints
 from core.formats.points import Flags, Floats, quoted
+from core.formats.readers.table.names import FLAGS
+from core.formats.readers.table.numbers import Where
 
-FLAGS = ("touching", "lifted", "first", "last", "pen")  # "pen" does not say what its 1 means
 SHORTEST_HOVER = 3  # points without pressure inside a numbered stroke; fewer are its faint ends
-SHORTEST_PAUSE_MS = 40.0
 
 _WORDS = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "on", "wahr", "vrai"), 1.0),
@@ -22,7 +22,7 @@ _WORDS = {
 }
 
 
-def flag_values(column: str, lines: NDArray[np.int64]) -> Floats:
+def flag_values(column: str, where: Where) -> Floats:
     """0 and 1 from a column of words, such as TRUE or pen_down, or of pointer events."""
     cells = column.split("\n")
     meanings = {}
@@ -32,7 +32,7 @@ def flag_values(column: str, lines: NDArray[np.int64]) -> Floats:
             word = word if word in _WORDS else word.removeprefix(prefix)
         if word not in _WORDS:
             raise SampleError(
-                f"On line {lines[cells.index(cell)]}, the pen's state is {quoted(cell)}. "
+                f"{where(cells.index(cell))}, the pen's state is {quoted(cell)}. "
                 "Use 1 and 0, or down and up, or skip the column with --columns."
             )
         meanings[cell] = _WORDS[word]
@@ -40,11 +40,12 @@ def flag_values(column: str, lines: NDArray[np.int64]) -> Floats:
     return values[np.maximum.accumulate(np.arange(len(values)) * ~np.isnan(values))][1:]
 
 
-def pen_state(
-    columns: Mapping[str, Floats], after_empty: Flags, hints: Hints
-) -> tuple[Flags, Flags]:
-    """For each row, whether the pen touches, and whether a new stroke is marked there."""
-    everywhere = np.ones(len(after_empty), bool)
+def pen_state(columns: Mapping[str, Floats], hints: Hints) -> tuple[Flags, Flags] | None:
+    """For each row, whether the pen touches, and whether a new stroke is marked there.
+
+    None if no column says.
+    """
+    everywhere = np.ones(len(columns["x"]), bool)
     pressure, stroke = columns.get("pressure"), columns.get("stroke")
     pressed = pressure > 0 if pressure is not None and pressure.max() > 0 else None
     breaks = ~everywhere if stroke is None else _changes(stroke)
@@ -53,6 +54,8 @@ def pen_state(
         down = everywhere
         for role in flags:
             touching, marked = _from_flag(columns[role], role, pressed, hints)
+            if role == "last" and not hints.pen_flag:
+                marked = _at_the_jumps(marked, columns[role] != 0, columns)
             down, breaks = down & touching, breaks | marked
         marks_strokes = stroke is not None or "first" in flags or "last" in flags
         if marks_strokes or breaks[1:].any() or not down.all():
@@ -67,7 +70,7 @@ def pen_state(
         return down, breaks
     if pressed is not None and not pressed.all():
         return pressed, breaks
-    return everywhere, _unmarked_lifts(columns, after_empty, hints)
+    return None
 
 
 def opens_strokes(flag: Floats, pressed: Flags | None) -> bool:
@@ -103,35 +106,22 @@ def _from_flag(flag: Floats, role: str, pressed: Flags | None, hints: Hints) -> 
     return ~one if meaning == "lifted" else one, ~everywhere
 
 
+def _at_the_jumps(after: Flags, marked: Flags, columns: Mapping[str, Floats]) -> Flags:
+    """Recorders disagree on which end of a stroke is its end point, and the pen's jumps show it."""
+    steps = step_lengths(columns)
+    return marked if steps[marked].sum() > 3 * steps[after].sum() and marked.sum() > 2 else after
+
+
+def step_lengths(columns: Mapping[str, Floats]) -> Floats:
+    """How far the pen moved to reach each point."""
+    return np.r_[0, np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))]
+
+
 def _unclear(fault: str) -> AmbiguityError:
     return AmbiguityError(
         f"The pen column {fault}. Say what values other than 0 mean with "
         "--pen-flag touching, lifted, first or last.",
         "pen_flag",
-    )
-
-
-def _unmarked_lifts(columns: Mapping[str, Floats], after_empty: Flags, hints: Hints) -> Flags:
-    steps = np.r_[0, np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))]
-    pauses = np.zeros(len(steps), bool)
-    if "time" in columns and len(steps) > 1:
-        waits = np.diff(columns["time"])
-        pauses[1:] = waits > max(SHORTEST_PAUSE_MS, 3 * np.median(waits))
-    elif hints.lifts == "pauses":
-        raise SampleError("The table has no time column, so it shows no pauses.")
-    if hints.lifts:
-        return {"empty-rows": after_empty, "pauses": pauses}.get(hints.lifts, pauses & False)
-    after_empty = after_empty & (np.arange(len(steps)) > 0)
-    usual = np.percentile(steps[~after_empty], 90)
-    if not after_empty.any() or np.median(steps[after_empty]) <= usual:
-        after_empty = np.zeros(len(steps), bool)  # the pen does not jump there
-    flagged = any(role in columns for role in FLAGS)  # as touching, so a pause is only a rest
-    if not (((pauses & (not flagged)) | (steps > 4 * usual)) & ~after_empty).any():
-        return after_empty
-    raise AmbiguityError(
-        "The pen jumps, but no column says where it lifts. Add a pen, stroke or pressure column, "
-        "or give --lifts empty-rows, pauses or none.",
-        "lifts",
     )
 
 

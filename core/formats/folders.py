@@ -28,11 +28,11 @@ class Skipped:
 Skip = Callable[[Skipped], object]
 
 
-def _unheard(skipped: Skipped) -> None:
-    pass
+def unreported(skipped: Skipped) -> None:
+    """For a caller with nobody to tell."""
 
 
-def find_samples(paths: Iterable[Path], skip: Skip = _unheard) -> Iterator[Path]:
+def find_samples(paths: Iterable[Path], skip: Skip = unreported) -> Iterator[Path]:
     """Files as given, and the samples under each folder in sorted order.
 
     `skip` is told of everything else. What cannot be opened is yielded, so that reading it reports
@@ -45,7 +45,7 @@ def find_samples(paths: Iterable[Path], skip: Skip = _unheard) -> Iterator[Path]
             yield path
 
 
-def find_writers(folder: Path, skip: Skip = _unheard) -> dict[str, list[Path]]:
+def find_writers(folder: Path, skip: Skip = unreported) -> dict[str, list[Path]]:
     """The samples of each subfolder, under its name.
 
     `skip` is told of everything else, and of each subfolder that has no samples.

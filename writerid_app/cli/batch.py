@@ -3,7 +3,7 @@
 They also say what they skipped in folders, which is no failure unless a writer is left out.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import click
 
 from core.errors import GalleryError, SampleError
 from core.formats import Skipped, find_samples, find_writers
-from core.formats.folders import summary_of
+from core.formats.folders import Skip, summary_of
 from core.gallery.names import clean_name
 from writerid_app.cli import output
 
@@ -28,16 +28,20 @@ list_skipped_option = click.option(
 )
 
 
-def report_skipped(skipped: Sequence[Skipped]) -> None:
-    """Counts what was skipped, or lists it. A writer who is left out is always named."""
-    context = click.get_current_context(silent=True)
-    listing = context is not None and context.meta.get(_LIST_SKIPPED)
-    files = [item for item in skipped if not item.writer]
-    if listing:
-        output.messages(f"Skipped {item}" for item in files)
-    elif files:
-        output.message(f"{summary_of(files)} --list-skipped gives the reasons.")
-    output.messages(str(item) for item in skipped if item.writer)
+@contextmanager
+def reporting_skipped() -> Iterator[Skip]:
+    """Counts or lists what it is told was skipped. A writer who is left out is always named."""
+    skipped: list[Skipped] = []
+    try:
+        yield skipped.append
+    finally:
+        context = click.get_current_context(silent=True)
+        files = [item for item in skipped if not item.writer]
+        if context is not None and context.meta.get(_LIST_SKIPPED):
+            output.messages(f"Skipped {item}" for item in files)
+        elif files:
+            output.message(f"{summary_of(files)} --list-skipped gives the reasons.")
+        output.messages(str(item) for item in skipped if item.writer)
 
 
 class Batch:
@@ -46,9 +50,8 @@ class Batch:
 
     def paths(self, given: Iterable[Path]) -> Iterator[Path]:
         """Each file, and the samples in each folder."""
-        skipped: list[Skipped] = []
-        found = [(place, list(find_samples([place], skipped.append))) for place in given]
-        report_skipped(skipped)
+        with reporting_skipped() as skip:
+            found = [(place, list(find_samples([place], skip))) for place in given]
         for place, paths in found:
             if not paths:
                 self.fail(place, SampleError("The folder holds no samples."))
@@ -58,10 +61,12 @@ class Batch:
         """The samples of each writer's subfolder. A writer who is left out is a failure."""
         skipped: list[Skipped] = []
         writers = find_writers(folder, skipped.append)
-        report_skipped([item for item in skipped if not item.writer])
-        for item in skipped:
-            if item.writer:
-                self.fail(item.path, SampleError(item.reason))
+        with reporting_skipped() as skip:
+            for item in skipped:
+                if item.writer:
+                    self.fail(item.path, SampleError(item.reason))
+                else:
+                    skip(item)
         for name in list(writers):
             try:
                 clean_name(name)

@@ -3,66 +3,105 @@
 Importing it loads no torch, so the window's process can name its methods as jobs.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.errors import SampleError
 from core.gallery.change import Added
-from core.gallery.entries import Provenance, Snapshot
+from core.gallery.entries import Provenance, SampleEntry, Snapshot
 from core.gallery.gallery import Gallery
 from core.gallery.names import clean_name
 from core.identity import enrolment
-from core.identity.evidence import Examination
-from core.identity.examination import examination_of
-from core.identity.findings import EnrolmentCheck, GalleryMap, Match
-from core.identity.hands import verdict_on
-from core.identity.judge import Judge
-from core.identity.likeness import Atlas, similar_stretches
-from core.identity.panel import Panel
-from core.identity.roster import Roster
-from core.identity.space import Floats
+from core.identity.embedding import Embedder, Reading
+from core.identity.enrolment import EnrolmentCheck
+from core.identity.evidence import (
+    Atlas,
+    Examination,
+    GalleryMap,
+    Match,
+    examination_of,
+    similar_stretches,
+)
+from core.identity.head_cache import HeadCache
+from core.identity.identifier import Identifier
+from core.identity.projection import Floats
+from core.identity.scoring import Backend
 from core.identity.verdict import Verdict
+from core.models.files import Model
 from core.options import Options
 from core.progress import Listener, Progress, ignore
-from core.reading.reading import Reading
 from core.sample import Medium, Sample, medium_of
 from core.windows import RunnerName
 
+if TYPE_CHECKING:
+    from core.models.runner import Runner
+
 NO_WRITING = "There is too little writing to read."
-MEDIA = {"ink": ("pen ink", "scans"), "scan": ("scans", "pen ink")}  # each, and the other
 
 
 class Engine:
     def __init__(self, gallery: Path, options: Options | None = None) -> None:
-        self.panel = Panel(options or Options())
+        self.options = options or Options()
+        self._embedder = Embedder(self.options.models, self.options.device)
+        self._backends: dict[Medium, Backend] = {}
         self._atlas: Atlas | None = None
         self.open(gallery)
 
     def open(self, gallery: Path) -> None:
         self.gallery = Gallery(gallery)
-        self.roster = Roster(self.gallery, self.panel)
+        self._cache = HeadCache(self.gallery, self._embedder)
+
+    def on(self, gallery: Path) -> "Engine":
+        """An engine for another gallery, which shares the loaded models with this one."""
+        other = copy(self)
+        other.open(gallery)
+        return other
 
     def configure(self, options: Options) -> None:
-        if (options.models, options.device) == (self.options.models, self.options.device):
-            self.panel.options = options
-        else:
-            self.panel = Panel(options)
-        self.roster = Roster(self.gallery, self.panel)
-
-    @property
-    def options(self) -> Options:
-        return self.panel.options
+        if (options.models, options.device) != (self.options.models, self.options.device):
+            self._embedder = Embedder(options.models, options.device)
+        self.options, self._backends = options, {}
+        self._cache = HeadCache(self.gallery, self._embedder)
 
     def take_notices(self) -> list[str]:
         """What the user should be told that no result carries, each thing once."""
-        notices, self.roster.notices = self.roster.notices, []
-        return self.gallery.take_notices() + self.panel.take_notices() + notices
+        notices, self._cache.notices = self._cache.notices, []
+        return self.gallery.take_notices() + self._embedder.take_notices() + notices
 
     def device(self) -> str:
-        return self.panel.compute.describe()
+        return self._embedder.compute.describe()
+
+    def runner(self, name: RunnerName) -> "Runner":
+        return self._embedder.runner(name)
+
+    def models(self, medium: Medium) -> dict[RunnerName, Model]:
+        """The models that read `medium`."""
+        choice = "cnn" if medium == "scan" else self.options.runners
+        names: list[RunnerName] = ["bilstm", "cnn"] if choice == "both" else [choice]
+        cnn = self._embedder.chosen.get("cnn")
+        if choice == "both" and cnn and "ink/centre" not in cnn.calibration:
+            names.remove("cnn")  # trained on scans alone, it has nothing to say about ink
+        return {name: self.runner(name).model for name in names}
+
+    def backend(self, medium: Medium) -> Backend:
+        """For scoring writing that is in no gallery."""
+        if medium not in self._backends:
+            self._backends[medium] = Backend.of(self.models(medium), medium)
+        return self._backends[medium]
+
+    def identifier(self, medium: Medium, listener: Listener = ignore) -> Identifier:
+        """For the gallery as it is now."""
+        scorer = self._cache.scorer(self.backend(medium), listener)
+        others = len(self.snapshot().writers) > len(scorer.writers)
+        return Identifier(scorer, self.options.false_naming_rate, others)
+
+    def identifier_of(self, medium: Medium, writers: Mapping[str, Reading]) -> Identifier:
+        """As for a gallery of just these writers, with nothing stored."""
+        return Identifier(self.backend(medium).fit(writers), self.options.false_naming_rate)
 
     def snapshot(self) -> Snapshot:
         return self.gallery.snapshot()
@@ -73,23 +112,10 @@ class Engine:
     def warm_up(self, listener: Listener = ignore) -> None:
         """Load the models and bring the heads up to date, re-embedding the gallery if need be."""
         for medium in self._media():
-            self.roster.judge(medium, listener)
+            self.identifier(medium, listener)
 
     def identify(self, sample: Sample, listener: Listener = ignore) -> Verdict:
-        return self._verdict(
-            self.roster.judge(medium_of(sample), listener), self.panel.read(sample)
-        )
-
-    def allowing_for_media(self, verdict: Verdict, judge: Judge, medium: Medium) -> Verdict:
-        """Somebody whom `judge` does not know may have enrolled only in the other medium."""
-        if verdict.decision != "unknown" or len(self.snapshot().writers) <= len(judge.writers):
-            return verdict
-        this, other = MEDIA[medium]
-        if judge.writers:
-            reason = f"This is unlike everyone who enrolled with {this}. Some have only {other}."
-        else:
-            reason = f"Everyone here enrolled with {other}, which cannot be compared with {this}."
-        return replace(verdict, decision="undecided", reason=reason)
+        return self.identifier(medium_of(sample), listener).verdict(self.reading_of(sample))
 
     def examine(
         self,
@@ -101,46 +127,66 @@ class Engine:
         listener: Listener = ignore,
     ) -> Examination:
         """The verdict and its evidence. `count` and `seed` choose windows to show, nothing more."""
-        judge, reading = self.roster.judge(medium_of(sample), listener), self.panel.read(sample)
+        identifier, reading = self.identifier(medium_of(sample), listener), self.reading_of(sample)
+        verdict = identifier.verdict(reading)
         sampled = {
-            name: self.panel.reader.random_windows(sample, self.panel.runner(name), count, seed)
+            name: self._embedder.random_windows(sample, name, count, seed)
             for name in reading.windows
-            if judge.writers
+            if verdict.candidates
         }
-        return examination_of(judge, reading, self._verdict(judge, reading), sampled, focus)
+        return examination_of(identifier.scorer, reading, verdict, sampled, focus)
 
     def similar(
         self, writer: str, runner: RunnerName, medium: Medium, embedding: Floats, *, count: int = 3
     ) -> list[Match]:
         """The stretches of `writer`'s enrolled writing that are most like one window."""
-        return similar_stretches(self.roster, writer, runner, medium, embedding, count)
+        return similar_stretches(self._cache, writer, runner, medium, embedding, count)
 
     def map(self, sample: Sample | None = None) -> GalleryMap:
         medium = self._media()[0] if sample is None else medium_of(sample)
-        judge = self.roster.judge(medium)
-        if not judge.writers:
+        scorer = self.identifier(medium).scorer
+        if not scorer.writers:
             return GalleryMap((), np.empty((0, 2)), None)
-        if self._atlas is None or self._atlas.judge is not judge:
-            self._atlas = Atlas(judge)
-        return self._atlas.map(None if sample is None else self.panel.read(sample))
+        if self._atlas is None or self._atlas.scorer is not scorer:
+            self._atlas = Atlas(scorer)
+        return self._atlas.map(None if sample is None else self.reading_of(sample))
 
     def measure(self, samples: Iterable[Sample]) -> float:
         """About how many words of handwriting the samples hold."""
-        return sum((r.words for r in map(self.panel.read, samples) if not r.fault), 0.0)
+        return sum((r.words for r in map(self.reading_of, samples) if not r.fault), 0.0)
+
+    def reading_of(self, sample: Sample) -> Reading:
+        """The sample's embedded windows, even if there are none or they are a scribble's."""
+        return self._embedder.read(sample, list(self.models(medium_of(sample))))
 
     def read(self, sample: Sample) -> Reading:
-        """The sample's windows, or a SampleError if it has none."""
-        reading = self.panel.read(sample)
-        if not reading.windows:
-            raise SampleError(NO_WRITING)
+        """The sample's embedded windows, or a SampleError if it is blank or a scribble."""
+        reading = self.reading_of(sample)
+        if reading.fault or not reading.windows:
+            raise SampleError(reading.fault or NO_WRITING)
         return reading
+
+    def stored(self, entry: SampleEntry) -> Reading:
+        """An enrolled sample's embedded windows, from the gallery's cache."""
+        return self._cache.reading([entry], self.backend(entry.medium))
+
+    def enrolled(self, name: str, medium: Medium) -> Reading:
+        """All of a writer's enrolled writing in `medium`; nothing if nobody has that name."""
+        writer = self.gallery.find(name)
+        return self._cache.reading(
+            writer.samples_in(medium) if writer else [], self.backend(medium)
+        )
 
     def check_enrolment(
         self, name: str, samples: Sequence[Sample], listener: Listener = ignore
     ) -> EnrolmentCheck:
         """How enrolling would turn out. Stores nothing."""
         return enrolment.check(
-            self.roster, clean_name(name), self._read(samples, listener), listener
+            clean_name(name),
+            self._read(samples, listener),
+            self.identifier,
+            self.enrolled,
+            listener,
         )
 
     def enrol(
@@ -157,18 +203,25 @@ class Engine:
         if fit:
             self.warm_up()  # with no listener: the change is made, and can no longer be cancelled
         else:
-            self.roster.embed(added.writer)
+            for entry in added.writer.samples:  # while the embedder still remembers them
+                self.stored(entry)
         return added
 
     def advice(self, name: str) -> tuple[str, ...]:
         """Warnings about an enrolled writer."""
-        return enrolment.advice(self.roster, self.gallery.writer(name))
+        writer = self.gallery.writer(name)
+        media = dict.fromkeys(entry.medium for entry in writer.samples)
+        writing = [(self.identifier(m), self.enrolled(name, m)) for m in media]
+        return enrolment.advice(writer.name, writing)
 
     def remove(self, name: str) -> None:
         self.gallery.remove(name)
 
     def remove_sample(self, sample_id: str) -> None:
         self.gallery.remove_sample(sample_id)
+
+    def move_sample(self, sample_id: str, name: str) -> None:
+        self.gallery.move_sample(sample_id, name)
 
     def rename(self, old: str, new: str) -> None:
         self.gallery.rename(old, new)
@@ -189,8 +242,3 @@ class Engine:
             listener(Progress("Reading the writing", len(readings), len(samples)))
             readings.append(self.read(sample))
         return readings
-
-    def _verdict(self, judge: Judge, reading: Reading) -> Verdict:
-        return self.allowing_for_media(
-            verdict_on(self.panel, judge, reading), judge, reading.medium
-        )

@@ -13,7 +13,7 @@ from core.gallery.gallery import Gallery
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.options import Options
 from writerid_app import theme
-from writerid_app.backend.link import EngineLink
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.window import MainWindow
 
 WRITERS = 8

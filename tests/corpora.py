@@ -13,7 +13,7 @@ from core.formats import write_ink
 from core.ink.render import Pen, draw, lay_out
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.scan.scan import Scan
-from core.scan.strips import UNIT
+from core.strips import UNIT
 from core.training.corpus import Item
 from core.training.recipes import RECIPES
 from writerid_app.cli.main import main

@@ -5,8 +5,8 @@ from functools import cache, partial
 import cv2
 import numpy as np
 
-from core.ink.normalise import letter_height
 from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.letter_height import letter_height
 
 LETTER, PITCH, BORDER = 20, 80, 100  # pixels, as at 200 dpi
 

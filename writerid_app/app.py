@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.options import Options
 from writerid_app import theme
-from writerid_app.backend.link import EngineLink
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.places import default_gallery
 from writerid_app.settings import recent_galleries, settings
 from writerid_app.window import MainWindow

@@ -9,14 +9,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.engine import Engine
 from core.identity.evidence import Examination
 from core.identity.verdict import Verdict
 from core.ink.ink import Ink
 from core.options import Options
 from core.sample import Sample
-from writerid_app.backend import jobs
-from writerid_app.backend.link import EngineLink
 from writerid_app.gallery_watcher import GalleryWatcher
+from writerid_app.link import jobs
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.state.view_state import HOLD_S, SteadyVerdict, ViewState
 
 ASKING_MS = 120  # between questions while the pen moves
@@ -169,7 +170,7 @@ class Controller(QObject):
         self.waiting = True
         self._questions += 1
         self.link.request(
-            jobs.examine,
+            Engine.examine,
             sample,
             count=state.count,
             seed=state.seed,

@@ -8,7 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from core.errors import WriterIdError
 from core.gallery.entries import WriterEntry
 from core.gallery.gallery import Gallery
-from writerid_app.backend.link import EngineLink
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.places import attach_stray_drafts
 from writerid_app.widgets.text import searchable
 

@@ -8,9 +8,9 @@ from core.gallery.digest import digest_of
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
 from writerid_app.actions.writers import WriterActions
-from writerid_app.backend.link import EngineLink
 from writerid_app.capture.mapping import ScreenWatch
 from writerid_app.controller import Controller
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.menus import Menus
 from writerid_app.places import data_folder
 from writerid_app.settings import settings

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.engine import Engine
 from core.errors import SampleError
-from core.identity.pairs import mutual_ratios
-from core.identity.panel import Panel
+from core.identity.embedding import Reading, merged
+from core.identity.scoring import Backend
 from core.progress import Listener, ignore
-from core.reading.reading import Reading, joined
 from core.wording import counted
 
 MOST_SAMPLES = 3000
@@ -25,7 +25,7 @@ def check_count(samples: int) -> None:
 
 
 def groups_of(
-    panel: Panel, readings: Sequence[Reading], listener: Listener = ignore
+    engine: Engine, readings: Sequence[Reading], listener: Listener = ignore
 ) -> list[list[int]]:
     """Positions in `readings`, the largest group first. Ink and scans never share a group."""
     check_count(len(readings))
@@ -33,24 +33,24 @@ def groups_of(
     for medium in {reading.medium for reading in readings}:
         groups = [[row] for row, reading in enumerate(readings) if reading.medium == medium]
         for least in JOINING:
-            pooled = [joined([readings[row] for row in group]) for group in groups]
+            pooled = [merged([readings[row] for row in group]) for group in groups]
             groups = [
                 sorted(row for member in members for row in groups[member])
-                for members in _linked(panel, pooled, least, listener)
+                for members in _linked(engine.backend(medium), pooled, least, listener)
             ]
         found += groups
     return sorted(found, key=lambda group: (-len(group), group[0]))
 
 
 def _linked(
-    panel: Panel, readings: Sequence[Reading], least: float, listener: Listener
+    backend: Backend, readings: Sequence[Reading], least: float, listener: Listener
 ) -> list[list[int]]:
     """Average linkage, for as long as the mean ratio between two clusters is at least `least`."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(readings) == 1:
         return [[0]]
-    ratios = mutual_ratios(panel, readings, listener)[np.triu_indices(len(readings), 1)]
+    ratios = backend.mutual_ratios(readings, listener)[np.triu_indices(len(readings), 1)]
     top = float(ratios.max())
     labels = fcluster(linkage(top - ratios, "average"), top - least, "distance")
     return [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]

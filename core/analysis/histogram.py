@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.compare import Comparison
-from core.identity.judge import RATIO_EDGES
+from core.identity.calibration import RATIO_EDGES
 
 AXIS = "Likelihood ratio"
 MOST_TICKS = 8

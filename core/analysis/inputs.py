@@ -1,13 +1,10 @@
-"""Samples as an analysis takes them: with a name, a hash, and handwriting in them."""
+"""Samples as an analysis takes them: with a name and a hash."""
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.engine import Engine
-from core.errors import SampleError
 from core.formats import Hints, read_sample
-from core.reading.reading import Reading
 from core.sample import Sample
 
 
@@ -25,11 +22,3 @@ def read_input(path: Path, hints: Hints) -> Input:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def handwriting(engine: Engine, sample: Sample) -> Reading:
-    """The sample's reading, or a SampleError if it is blank or a scribble."""
-    reading = engine.read(sample)
-    if reading.fault:
-        raise SampleError(reading.fault)
-    return reading

@@ -3,17 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.identity.judge import RATIO_EDGES, Fusion
-from core.identity.panel import Panel
-from core.sample import Medium
+from core.identity.calibration import RATIO_EDGES, Fusion
 
 FULL_WORDS = 4.0  # with less on either side, the log ratio shrinks in proportion
 NEUTRAL = 0.3  # log10; a ratio between 1/2 and 2
 GRADES = ("Weak", "Moderate", "Moderately strong", "Strong", "Very strong")  # a decade each
-
-
-def fusion_of(panel: Panel, medium: Medium) -> Fusion:
-    return panel.judge(medium, [], {}).fusion
 
 
 def shares_below(fusion: Fusion, *, extra: int = 0) -> NDArray[np.float64]:
@@ -29,8 +23,9 @@ def shares_below(fusion: Fusion, *, extra: int = 0) -> NDArray[np.float64]:
 def bounds_of(fusion: Fusion) -> tuple[float, float]:
     """The least and greatest log10 ratios that the calibration trials support.
 
-    A ratio is supported if acting on it at the matching odds would have cost no more than
-    ignoring the handwriting, even had one more trial of each kind been grossly misleading.
+    These are the empirical lower and upper bounds (ELUB). A ratio is supported if acting on it at
+    the matching odds would have cost no more than ignoring the handwriting, even had one more trial
+    of each kind been grossly misleading.
     """
     same, different = shares_below(fusion, extra=1)
     odds = 10**RATIO_EDGES

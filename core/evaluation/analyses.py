@@ -15,12 +15,10 @@ from core.engine import Engine
 from core.errors import SampleError
 from core.evaluation.agreement import adjusted_rand_index, cllr, equal_error_rate
 from core.evaluation.splicing import Spliced, spliced
-from core.identity.hands import verdict_on
-from core.identity.judge import Judge
-from core.identity.panel import Panel
+from core.identity.embedding import Reading, merged
+from core.identity.identifier import Identifier
 from core.ink.ink import Ink
 from core.progress import Listener, Progress, ignore
-from core.reading.reading import Reading, joined
 from core.training.corpus import Item
 
 FIGURES = {
@@ -45,7 +43,7 @@ def measure_analyses(
     figures: dict[str, float | None] = dict.fromkeys(FIGURES)
     writers = _writers(items)
     if len(writers) >= 3:
-        bench = _Bench(engine.panel, writers, listener)
+        bench = _Bench(engine, writers, listener)
         figures |= bench.comparing() | bench.splitting()
     return figures
 
@@ -63,14 +61,16 @@ def _writers(items: Sequence[Item]) -> list[list[Page]]:
 
 @dataclass(frozen=True)
 class _Bench:
-    panel: Panel
+    engine: Engine
     writers: list[list[Page]]
     listener: Listener
 
     def comparing(self) -> dict[str, float]:
         authors, _, readings = self._pages("Reading pairs of lines", lines=2)
         pairs = np.triu_indices(len(readings), 1)
-        ratios = score_matrix(self.panel, readings, self.listener)[pairs]
+        ratios = score_matrix(self.engine.backend(readings[0].medium), readings, self.listener)[
+            pairs
+        ]
         same = (authors[:, None] == authors)[pairs]
         return {
             "compare_eer": 100 * equal_error_rate(ratios[same], ratios[~same]),
@@ -81,20 +81,19 @@ class _Bench:
         """Writers are enrolled from their first page, and queried with the others."""
         count, medium = len(self.writers), self.writers[0][0][0].medium
         enrolled = {
-            str(number): joined([self._read([item])[1] for item in pages[0][:ENROLLED_LINES]])
+            str(number): merged([self._read([item])[1] for item in pages[0][:ENROLLED_LINES]])
             for number, pages in enumerate(self.writers)
         }
-        windows = [(name, reading.windows) for name, reading in enrolled.items()]
-        everyone = self.panel.judge_of(medium, dict(windows))
-        half = self.panel.judge_of(medium, dict(windows[: count // 2]))
+        everyone = self.engine.identifier_of(medium, enrolled)
+        half = self.engine.identifier_of(medium, dict([*enrolled.items()][: count // 2]))
 
         def mixed(reading: Reading) -> bool:
-            return verdict_on(self.panel, half, reading).several_hands
+            return half.verdict(reading).several_hands
 
         authors, places, pages = self._pages("Reading whole pages", lines=LINES)
         grouped = np.flatnonzero(authors < GROUPED_WRITERS)
         labels = np.zeros(len(grouped), np.int64)
-        for label, rows in enumerate(groups_of(self.panel, [pages[row] for row in grouped])):
+        for label, rows in enumerate(groups_of(self.engine, [pages[row] for row in grouped])):
             labels[rows] = label
         return {
             "spliced_lines_right": _percent(list(self._lines_right(everyone))),
@@ -114,7 +113,7 @@ class _Bench:
         authors, places, readings = zip(*(row for row in found if row[2].windows), strict=True)
         return np.array(authors), np.array(places), list(readings)
 
-    def _lines_right(self, judge: Judge) -> Iterator[bool]:
+    def _lines_right(self, identifier: Identifier) -> Iterator[bool]:
         random = np.random.default_rng(0)
         for trial in range(SPLICED_PAGES):
             self.listener(Progress("Reading spliced pages", trial, SPLICED_PAGES))
@@ -124,7 +123,9 @@ class _Bench:
                 for item in self._later(writer, random)[: random.integers(2, 5)]
             ]
             page, reading = self._read([item for _, item in lines])
-            hands = hands_in(self.panel, judge, page.sample, reading) if reading.windows else []
+            hands = (
+                hands_in(self.engine, identifier, page.sample, reading) if reading.windows else []
+            )
             for line, (writer, _) in enumerate(lines):
                 shares = [(_share(page, line, hand), hand.verdict.writer) for hand in hands]
                 share, named = max(shares, key=lambda pair: pair[0], default=(0, None))
@@ -143,7 +144,7 @@ class _Bench:
     def _read(self, lines: Page) -> tuple[Spliced, Reading]:
         page = spliced([item.load() for item in lines])
         with suppress(SampleError):
-            return page, self.panel.read(page.sample)
+            return page, self.engine.reading_of(page.sample)
         return page, Reading(lines[0].medium, {})
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.engine import Engine
 from core.errors import SampleError
 from core.evaluation.report import WINDOW_NAMES, Curve, Figure, Findings
+from core.evaluation.splicing import stacked
 from core.evaluation.split import Split, shortened
 from core.evaluation.statistics import (
     Bootstrap,
@@ -15,12 +17,10 @@ from core.evaluation.statistics import (
     confusions_of,
     random_subsets,
 )
-from core.identity.hands import verdict_on
-from core.identity.judge import MOST_CANDIDATES, Judge
-from core.identity.panel import Panel
+from core.identity.embedding import Reading, merged
+from core.identity.identifier import MOST_CANDIDATES, Identifier
 from core.identity.verdict import Verdict
 from core.progress import Listener, Progress
-from core.reading.reading import Reading, joined
 from core.sample import Medium, Sample, medium_of
 from core.windows import RunnerName
 
@@ -31,8 +31,7 @@ SMALL_GALLERIES = (1, 2, 3, 5, 1, 2, 3)
 class _Query:
     writer: int
     page: str
-    whole: Reading
-    short: Reading
+    reading: Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,37 +44,47 @@ class _Answers:
     best: np.ndarray  # the best candidate's number, or -1
     probability: np.ndarray  # the best candidate's
     named: np.ndarray
+    unknown: np.ndarray
 
 
-class Trial:
+class Experiment:
     """Every sample is embedded once, and then meets one gallery after another."""
 
     def __init__(
-        self, panel: Panel, splits: Sequence[Split], medium: Medium, listener: Listener
+        self, engine: Engine, splits: Sequence[Split], medium: Medium, listener: Listener
     ) -> None:
-        self._panel, self._splits, self._medium, self._listener = panel, splits, medium, listener
+        self._engine, self._splits, self._medium, self._listener = engine, splits, medium, listener
         self._names = [split.writer for split in splits]
         self._bootstrap = Bootstrap(len(splits))
         self._enrolments: list[Reading] = []
         self._queries: list[_Query] = []
+        self._short: list[_Query] = []
+        self._long: list[_Query] = []
         for number, split in enumerate(splits):
             listener(Progress("Reading the writing", number, len(splits)))
-            self._enrolments.append(joined([self._read(item.load()) for item in split.enrolled]))
+            self._enrolments.append(merged([self._read(item.load()) for item in split.enrolled]))
             for item in split.queries:
-                sample = item.load()
-                readings = self._read(sample), self._read(shortened(sample))
-                self._queries.append(_Query(number, item.page, *readings))
+                self._queries.append(_Query(number, item.page, self._read(sample := item.load())))
+                self._short.append(_Query(number, item.page, self._read(shortened(sample))))
+            for items in split.long:
+                page = stacked([item.load() for item in items])
+                self._long.append(_Query(number, items[0].page, self._read(page)))
         if sum(bool(reading.windows) for reading in self._enrolments) < 2:
             raise SampleError("Fewer than two writers have any writing that can be read.")
 
     def findings(self) -> Findings:
         everyone, bootstrap = np.arange(len(self._names)), self._bootstrap
-        judge = self._judge(everyone)
-        whole, short = (self._answers([judge], short=short) for short in (False, True))
-        halves = self._answers([self._judge(everyone[first::2]) for first in (0, 1)])
+        identifier = self._identifier(everyone)
+        whole, short = (
+            self._answers([identifier], asked) for asked in (self._queries, self._short)
+        )
+        either_half = [self._identifier(everyone[first::2]) for first in (0, 1)]
+        halves = self._answers(either_half, self._queries)
         shuffled = np.random.default_rng(0).permutation(everyone)
         groups = np.split(shuffled, np.cumsum(SMALL_GALLERIES))[:-1]
-        small = self._answers([self._judge(np.sort(group)) for group in groups if len(group)])
+        small = self._answers(
+            [self._identifier(np.sort(group)) for group in groups if len(group)], self._queries
+        )
 
         right, known = halves.ranks == 0, halves.enrolled
         genuine = np.where(right, halves.probability, -np.inf)
@@ -89,6 +98,9 @@ class Trial:
             "short_error": bootstrap.rate(short.ranks > 0, short.owners),
             **dict(self._open_set("open", halves)),
             **dict(self._open_set("small", small)),
+            **dict(
+                self._open_set("long", self._answers(either_half, self._long)) if self._long else ()
+            ),
             "equal_error": equal_error,
             "calibration_error": calibration_error,
         }
@@ -98,7 +110,11 @@ class Trial:
             len(self._queries),
             dict(Counter(split.by for split in self._splits)),
             figures,
-            [found for name in judge.heads for found in self._amounts(judge, name)],
+            [
+                found
+                for name in identifier.scorer.heads
+                for found in self._amounts(identifier, name)
+            ],
             det,
             curve,
             confusions_of([(self._names[a], self._names[b]) for a, b in pairs if b >= 0]),
@@ -107,26 +123,25 @@ class Trial:
     def _read(self, sample: Sample) -> Reading:
         """A sample that is refused stays in, as a wrong answer."""
         try:
-            return self._panel.read(sample)
+            return self._engine.read(sample)
         except SampleError:
             return Reading(medium_of(sample), {})
 
-    def _judge(self, writers: np.ndarray) -> Judge:
+    def _identifier(self, writers: np.ndarray) -> Identifier:
         readings = {self._names[number]: self._enrolments[number] for number in writers}
-        windows = {name: reading.windows for name, reading in readings.items() if reading.windows}
-        if not windows:
-            return self._panel.judge(self._medium, [], {})
-        return self._panel.judge_of(self._medium, windows)
+        return self._engine.identifier_of(
+            self._medium, {n: r for n, r in readings.items() if r.windows}
+        )
 
-    def _answers(self, judges: Sequence[Judge], *, short: bool = False) -> _Answers:
+    def _answers(self, identifiers: Sequence[Identifier], queries: Sequence[_Query]) -> _Answers:
         numbers = {name: number for number, name in enumerate(self._names)}
-        rows: list[tuple[int, bool, int, int, float, bool]] = []
-        for judge in judges:
-            for query in self._queries:
-                total = len(judges) * len(self._queries)
+        rows: list[tuple[int, bool, int, int, float, bool, bool]] = []
+        for identifier in identifiers:
+            for query in queries:
+                total = len(identifiers) * len(queries)
                 self._listener(Progress("Asking who wrote it", len(rows), total))
-                verdict = verdict_on(self._panel, judge, query.short if short else query.whole)
-                enrolled = self._names[query.writer] in judge.writers
+                verdict = identifier.verdict(query.reading)
+                enrolled = self._names[query.writer] in identifier.writers
                 rows.append((query.writer, enrolled, *_outcome(verdict, query.writer, numbers)))
         return _Answers(*map(np.array, zip(*rows, strict=True)))
 
@@ -134,23 +149,27 @@ class Trial:
         for name, flags, rows in (
             ("named", answers.named & (answers.ranks == 0), answers.enrolled),
             ("misnamed", answers.named & (answers.ranks > 0), answers.enrolled),
+            ("turned_away", answers.unknown, answers.enrolled),
             ("strangers_named", answers.named, ~answers.enrolled),
+            ("strangers_told", answers.unknown, ~answers.enrolled),
         ):
             yield f"{prefix}_{name}", self._bootstrap.rate(flags[rows], answers.owners[rows])
 
-    def _amounts(self, judge: Judge, runner: RunnerName) -> Iterator[Curve]:
+    def _amounts(self, identifier: Identifier, runner: RunnerName) -> Iterator[Curve]:
         """One runner by itself, on windows drawn at random from the queries of each page."""
         pages: dict[tuple[int, str], list[Reading]] = {}
         for query in self._queries:
-            if runner in query.whole.windows and self._names[query.writer] in judge.writers:
-                pages.setdefault((query.writer, query.page), []).append(query.whole)
+            if runner in query.reading.windows and self._names[query.writer] in identifier.writers:
+                pages.setdefault((query.writer, query.page), []).append(query.reading)
         random, right, sizes = np.random.default_rng(0), [], []
         for done, ((writer, _), readings) in enumerate(pages.items()):
             self._listener(Progress("Trying less writing", done, len(pages)))
-            windows = joined(readings).windows[runner]
-            ratios = judge.weigh({runner: windows}, {runner: random_subsets(len(windows), random)})
+            windows = merged(readings).windows[runner]
+            ratios = identifier.scorer.weigh(
+                {runner: windows}, {runner: random_subsets(len(windows), random)}
+            )
             right.append(
-                accuracy_by_count(ratios[runner], judge.writers.index(self._names[writer]))
+                accuracy_by_count(ratios[runner], identifier.writers.index(self._names[writer]))
             )
             sizes.append(len(windows))
         if pages:
@@ -160,9 +179,15 @@ class Trial:
 
 def _outcome(
     verdict: Verdict, writer: int, numbers: Mapping[str, int]
-) -> tuple[int, int, float, bool]:
+) -> tuple[int, int, float, bool, bool]:
     order = [numbers[candidate.writer] for candidate in verdict.candidates]
     if not order:
-        return MOST_CANDIDATES, -1, 0.0, False
+        return MOST_CANDIDATES, -1, 0.0, False, verdict.decision == "unknown"
     rank = order.index(writer) if writer in order else MOST_CANDIDATES
-    return rank, order[0], verdict.candidates[0].probability, verdict.writer is not None
+    return (
+        rank,
+        order[0],
+        verdict.candidates[0].probability,
+        verdict.writer is not None,
+        verdict.decision == "unknown",
+    )

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from core.engine import Engine
 from core.errors import ModelError, SampleError
-from core.evaluation.enrolled import Trial
-from core.evaluation.report import Report, Settings
+from core.evaluation.enrolled import Experiment
+from core.evaluation.report import FIGURES, Report, Settings
 from core.evaluation.split import splits_of
-from core.identity.panel import Panel
 from core.models.architectures import runner_type
-from core.models.files import Model, read_model
+from core.models.files import read_model, write_model
 from core.progress import Listener, ignore
 from core.training.about import Seen
 from core.training.corpus import Item, by_writer, digests_of, read_corpus, read_gallery
@@ -39,15 +38,14 @@ def evaluate(
     """`later` is a second corpus by the same writers, from which all queries then come."""
     if not items:
         raise SampleError("There is nothing to evaluate: nobody is enrolled in this gallery.")
-    panel, everything, notes = engine.panel, [*items, *later], []
+    everything, notes = [*items, *later], []
     medium = settings.medium or Counter(item.medium for item in items).most_common(1)[0][0]
-    closed = _closed_runner(panel) if settings.protocol == "closed" else None
+    closed = _closed_runner(engine) if settings.protocol == "closed" else None
     if closed:
-        medium = panel.runner(closed).media[0]
+        medium = engine.runner(closed).media[0]
     settings = replace(settings, medium=medium)
-    names = (closed,) if closed else panel.names(medium)
-    models: dict[str, Model] = {name: panel.runner(name).model for name in names}
-    chosen = [read_model(path) for path in panel.options.models]
+    models = {closed: engine.runner(closed).model} if closed else engine.models(medium)
+    chosen = [read_model(path) for path in engine.options.models]
     if {model.fingerprint for model in chosen} - {model.fingerprint for model in models.values()}:
         raise ModelError(f"A chosen model would not read these {medium} samples.")
     if others := sum(item.medium != medium for item in everything):
@@ -60,10 +58,9 @@ def evaluate(
     if closed:
         from core.evaluation.closed import closed_findings
 
-        findings = closed_findings(panel.runner(closed), digests, settings, listener)
+        findings = closed_findings(engine.runner(closed), digests, settings, listener)
     else:
-        for name in names:
-            panel.calibration(name, medium)  # refuses an uncalibrated model before the long part
+        engine.backend(medium)  # refuses an uncalibrated model before the long part
         # Strangers' corpora share names such as "001" with the shipped models' by chance.
         by_name = Seen.by([] if settings.other_writers else chosen)
         digests = _new_writers(digests, Seen.by(models.values()), by_name, notes)
@@ -74,7 +71,7 @@ def evaluate(
             raise SampleError(" ".join([f"Evaluation needs two writers {need}.", *notes]))
         if lone := len(by_writer(digests)) - len(splits):
             notes.append(f"Left out, with nothing to query: {counted(lone, 'writer')}.")
-        findings = Trial(panel, splits, medium, listener).findings()
+        findings = Experiment(engine, splits, medium, listener).findings()
         if settings.analyses:
             from core.evaluation.analyses import measure_analyses
 
@@ -84,13 +81,27 @@ def evaluate(
     if findings.split.keys() & {"page", "sample"}:
         notes.append("Writing from one sitting is easier to match than writing from another day.")
     corpus = " + ".join(dict.fromkeys(item.corpus for item in everything))
-    fingerprints = {name: model.fingerprint for name, model in models.items()}
-    rate = 100 * panel.options.false_naming_rate
+    fingerprints: dict[str, str] = {name: model.fingerprint for name, model in models.items()}
+    rate = 100 * engine.options.false_naming_rate
     return Report(corpus, settings, fingerprints, rate, findings, notes, faults, analyses)
 
 
-def _closed_runner(panel: Panel) -> RunnerName:
-    models = [read_model(path) for path in panel.options.models]
+def record(report: Report, title: str, models: Sequence[Path]) -> None:
+    """Stores the main error rates in the models' files, from which reports print them."""
+    found = report.findings
+    rates = {
+        f"{title}, {found.writers} unseen writers. {FIGURES[name]}": f"{figure.value:.1f}%"
+        for name, figure in found.figures.items()
+        if name in ("line_error", "open_strangers_named", "open_turned_away")
+    }
+    for path in models:
+        model = read_model(path)
+        about = {**model.about, "figures": model.about.get("figures", {}) | rates}
+        write_model(replace(model, about=about), path)
+
+
+def _closed_runner(engine: Engine) -> RunnerName:
+    models = [read_model(path) for path in engine.options.models]
     if len(models) != 1 or "classes" not in models[0].settings:
         raise ModelError(
             "The closed protocol needs one --model, made by one of the papers' recipes."

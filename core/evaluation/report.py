@@ -9,17 +9,20 @@ from core.wording import counted
 
 Protocol = Literal["enrol", "closed"]
 
+GALLERIES = {"open": "Half enrolled", "small": "Galleries of 1 to 5", "long": "Half, three lines"}
+OUTCOMES = {
+    "named": "named correctly",
+    "misnamed": "named as someone else",
+    "turned_away": "told “not enrolled”",
+    "strangers_named": "strangers named",
+    "strangers_told": "strangers told so",
+}
 FIGURES = {
     "top_1": "Best candidate right",
     "top_5": "Writer among the best five",
     "line_error": "Best candidate wrong",
     "short_error": "Best candidate wrong, from about two words",
-    "open_named": "Half enrolled: named correctly",
-    "open_misnamed": "Half enrolled: named as someone else",
-    "open_strangers_named": "Half enrolled: strangers named",
-    "small_named": "Galleries of 1 to 5: named correctly",
-    "small_misnamed": "Galleries of 1 to 5: named as someone else",
-    "small_strangers_named": "Galleries of 1 to 5: strangers named",
+    **{f"{a}_{b}": f"{GALLERIES[a]}: {OUTCOMES[b]}" for a in GALLERIES for b in OUTCOMES},
     "equal_error": "Equal error rate",
     "calibration_error": "Expected calibration error",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,6 +27,17 @@ def spliced(lines: Sequence[Sample]) -> Spliced:
         return Spliced(_ink_page(inks), np.cumsum([len(ink) for ink in inks]))
     pages = tuple(line.pages[0] for line in lines if isinstance(line, Scan))
     return Spliced(Scan(pages), np.arange(len(pages)) + 1)
+
+
+def stacked(lines: Sequence[Sample]) -> Sample:
+    """One page with each line under the last."""
+    page = spliced(lines).sample
+    if isinstance(page, Ink):
+        return page
+    images = [p if p.ndim == 2 else cv2.cvtColor(p, cv2.COLOR_RGB2GRAY) for p in page.pages]
+    width, paper = max(image.shape[1] for image in images), np.median(images[0])
+    rows = [np.pad(i, ((0, 0), (0, width - i.shape[1])), constant_values=paper) for i in images]
+    return Scan((np.vstack(rows),))
 
 
 def _ink_page(lines: Sequence[Ink]) -> Ink:

@@ -12,6 +12,7 @@ from core.scan.scan import Scan
 from core.training.corpus import Item, by_writer
 from core.training.holdout import grouped
 
+LONG = 3  # samples in a long query
 Thing = TypeVar("Thing")
 
 
@@ -21,6 +22,7 @@ class Split:
     by: str  # what no query shares with the enrolment: its corpus, session, page or sample
     enrolled: list[Item]
     queries: list[Item]
+    long: list[list[Item]]  # queries of several samples each
 
 
 def splits_of(
@@ -39,7 +41,9 @@ def splits_of(
         copies = {digests[item] for item in enrolled}
         rest = [item for item in rest if digests[item] not in copies]
         if enrolled and rest:
-            splits.append(Split(writer, by, enrolled, spread(rest, queries)))
+            runs = [rest[first : first + LONG] for first in range(0, len(rest) - LONG + 1, LONG)]
+            long = runs[:: max(-(-len(runs) * LONG // queries), 1)]
+            splits.append(Split(writer, by, enrolled, spread(rest, queries), long))
     return splits
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.formats.hints import AmbiguityError, YAxis
 from core.formats.points import Floats
 from core.ink.ink import Ink
-from core.ink.normalise import letter_height
+from core.letter_height import letter_height
 
 STEP = 0.2  # letter heights
 MOST_STEPS = 200_000

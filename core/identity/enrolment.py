@@ -1,35 +1,42 @@
 """Tries an enrolment out before anything is stored."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.gallery.entries import WriterEntry
-from core.identity.findings import ENOUGH_WORDS, EnrolmentCheck
-from core.identity.judge import Judge
-from core.identity.roster import Roster
+from core.identity.embedding import Reading, merged
+from core.identity.identifier import Identifier
 from core.identity.verdict import Candidate, Verdict
 from core.progress import Listener, Progress
-from core.reading.reading import Reading, joined
 from core.sample import Medium
-from core.windows import RunnerName, Windows
 
-RIVALS = 24  # the nearest writers, among whom the trial is held
-MOST_FOLDS = 6
-Writing = Mapping[RunnerName, Windows]
+ENOUGH_WORDS = 20.0  # what an enrolment asks for
+RIVALS = 24  # the nearest writers, among whom the check is made: the rest seldom come first
+MOST_FOLDS = 6  # each costs a fit
+
+Enrolled = Callable[[str, Medium], Reading]  # all that a gallery holds by a writer in one medium
 
 
-def resemblance(judge: Judge, name: str, reading: Reading) -> Candidate | None:
+@dataclass(frozen=True)
+class EnrolmentCheck:
+    """How an enrolment would turn out. Nothing is stored until `Engine.enrol`."""
+
+    words: float  # in the new samples and in what the writer has already
+    losses: tuple[float, ...]  # of the head, through its fine-tuning
+    held_out: tuple[Verdict, ...]  # for each sample, from a head fitted without it
+    resembles: Candidate | None  # somebody else whom this writing is identified as
+    warnings: tuple[str, ...]  # all of the above that needs saying, as sentences
+
+
+def resemblance(identifier: Identifier, name: str, reading: Reading) -> Candidate | None:
     """Somebody other than `name` as whom this writing would be identified."""
-    verdict = judge.without(name).verdict(reading)
+    verdict = identifier.without(name).verdict(reading, one_hand=True)
     return verdict.candidates[0] if verdict.writer else None
 
 
-def warnings_about(
-    words: float, faults: Sequence[str], resembles: Candidate | None, missed: int = 0
-) -> tuple[str, ...]:
-    warnings = [f"Sample {number}: {fault}" for number, fault in enumerate(faults, 1) if fault]
+def warnings_about(words: float, resembles: Candidate | None, missed: int = 0) -> tuple[str, ...]:
+    warnings = []
     if resembles:
         warnings.append(
             f"This writing matches {resembles.writer}, who is already enrolled. "
@@ -45,15 +52,19 @@ def warnings_about(
     return tuple(warnings)
 
 
-def advice(roster: Roster, writer: WriterEntry) -> tuple[str, ...]:
-    media = dict.fromkeys(entry.medium for entry in writer.samples)
-    readings = [Reading(medium, _enrolled(roster, writer.name, medium)) for medium in media]
-    matches = (resemblance(roster.judge(r.medium), writer.name, r) for r in readings)
-    return warnings_about(sum(r.words for r in readings), (), next(filter(None, matches), None))
+def advice(name: str, writing: Sequence[tuple[Identifier, Reading]]) -> tuple[str, ...]:
+    """Warnings about an enrolled writer, from their writing in each medium."""
+    matches = (resemblance(identifier, name, reading) for identifier, reading in writing)
+    words = sum(reading.words for _, reading in writing)
+    return warnings_about(words, next(filter(None, matches), None))
 
 
 def check(
-    roster: Roster, name: str, readings: Sequence[Reading], listener: Listener
+    name: str,
+    readings: Sequence[Reading],
+    identifier_in: Callable[[Medium, Listener], Identifier],
+    enrolled: Enrolled,
+    listener: Listener,
 ) -> EnrolmentCheck:
     losses: list[float] = []
     held_out: dict[int, Verdict] = {}
@@ -69,46 +80,41 @@ def check(
 
     for medium in dict.fromkeys(reading.medium for reading in readings):
         mine = {n: reading for n, reading in enumerate(readings) if reading.medium == medium}
-        new, judge = joined(list(mine.values())), roster.judge(medium, quietly)
-        resembles = resembles or resemblance(judge, name, new)
-        rivals = _rivals(roster, judge.without(name), new)
-        earlier = Reading(medium, _enrolled(roster, name, medium))
-        everything = joined([earlier, new])
+        new, identifier = merged(list(mine.values())), identifier_in(medium, quietly)
+        resembles = resembles or resemblance(identifier, name, new)
+        rivals = {
+            rival: enrolled(rival, medium) for rival in _rivals(identifier.without(name), new)
+        }
+        earlier = enrolled(name, medium)
+        everything = merged([earlier, new])
         words += everything.words
-        roster.panel.judge_of(
-            medium, rivals | {name: everything.windows}, quietly if losses else record
-        )
+        backend = identifier.scorer.backend
+        backend.fit(rivals | {name: everything}, quietly if losses else record)
 
         folds = [list(mine)[first::MOST_FOLDS] for first in range(min(len(mine), MOST_FOLDS))]
         for done, fold in enumerate(folds):
             listener(Progress("Checking on writing left out of the fit", done, len(folds)))
-            kept = joined([earlier, *(mine[n] for n in mine if n not in fold)])
+            kept = merged([earlier, *(mine[n] for n in mine if n not in fold)])
             tried = {n: mine[n] for n in fold}
             if not kept.windows:
                 kept, tried = _part(new, 0, 0.6), dict.fromkeys(fold, _part(new, 0.7, 1))
-            trial = roster.panel.judge_of(medium, rivals | {name: kept.windows})
-            held_out |= {n: trial.verdict(reading) for n, reading in tried.items()}
+            rehearsal = Identifier(backend.fit(rivals | {name: kept}), identifier.false_naming_rate)
+            held_out |= {
+                n: rehearsal.verdict(reading, one_hand=True) for n, reading in tried.items()
+            }
 
     verdicts = tuple(held_out[n] for n in range(len(readings)))
-    faults = tuple(reading.fault for reading in readings)
     missed = sum(bool(v.candidates) and v.candidates[0].writer != name for v in verdicts)
-    warnings = warnings_about(words, faults, resembles, missed)
-    return EnrolmentCheck(words, tuple(losses), verdicts, resembles, faults, warnings)
+    warnings = warnings_about(words, resembles, missed)
+    return EnrolmentCheck(words, tuple(losses), verdicts, resembles, warnings)
 
 
-def _enrolled(roster: Roster, name: str, medium: Medium) -> Writing:
-    writer = roster.gallery.find(name)
-    runners = roster.panel.names(medium)
-    found = {runner: roster.writer_windows(writer, runner, medium) for runner in runners if writer}
-    return {runner: windows for runner, windows in found.items() if len(windows)}
-
-
-def _rivals(roster: Roster, judge: Judge, reading: Reading) -> dict[str, Writing]:
-    if not judge.writers or not reading.windows:
-        return {}
-    nearest = np.sort(np.argsort(-judge.fusion(judge.weigh(reading.windows))[0])[:RIVALS])
-    names = [judge.writers[row] for row in nearest]
-    return {name: _enrolled(roster, name, reading.medium) for name in names}
+def _rivals(identifier: Identifier, reading: Reading) -> list[str]:
+    """The writers who come nearest, oldest first."""
+    if not identifier.writers or not reading.windows:
+        return []
+    nearest = np.sort(np.argsort(-identifier.scorer.ratios(reading.windows)[0])[:RIVALS])
+    return [identifier.writers[row] for row in nearest]
 
 
 def _part(reading: Reading, start: float, end: float) -> Reading:

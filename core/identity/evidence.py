@@ -2,14 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.identity.calibration import probabilities
+from core.identity.embedding import Reading
+from core.identity.head_cache import HeadCache
+from core.identity.projection import Floats, unit
+from core.identity.scoring import Scorer
 from core.identity.verdict import Verdict
+from core.sample import Medium, Sample
 from core.windows import RunnerName, Windows
 
 MOST_OVERLAP = 0.5  # windows that share more than this are near-duplicates
+GROWTH_AMOUNTS = 24
+GROWTH_WRITERS = 3
+
+_Rows = tuple[Windows, NDArray[np.float64]]
+_RECENT: WeakKeyDictionary[Scorer, dict[tuple[RunnerName, str], _Rows]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,3 +80,113 @@ class Examination:
     evidence: Mapping[RunnerName, Evidence]  # the evenly spaced windows behind the verdict
     sampled: Mapping[RunnerName, Evidence]  # the papers' random windows, in reading order
     growth: Growth
+
+
+def examination_of(
+    scorer: Scorer,
+    reading: Reading,
+    verdict: Verdict,
+    sampled: Mapping[RunnerName, Windows],
+    focus: str | None,
+) -> Examination:
+    writers = tuple(candidate.writer for candidate in verdict.candidates)
+    if not writers:
+        return Examination(verdict, {}, {}, Growth(np.empty(0), (), np.empty((0, 0)), np.empty(0)))
+    if focus is not None and focus in scorer.writers and focus not in writers:
+        writers += (focus,)
+    columns = [scorer.writers.index(writer) for writer in writers]
+
+    def evidence(found: Mapping[RunnerName, Windows], kind: str) -> dict[RunnerName, Evidence]:
+        chances = {name: _posteriors(scorer, name, kind, w) for name, w in found.items()}
+        return {
+            name: Evidence(w, writers, chances[name][:, columns].astype(np.float32))
+            for name, w in found.items()
+        }
+
+    growth = growth_of(scorer, reading, writers[:GROWTH_WRITERS])
+    return Examination(
+        verdict, evidence(reading.windows, "even"), evidence(sampled, "random"), growth
+    )
+
+
+def _posteriors(
+    scorer: Scorer, name: RunnerName, kind: str, windows: Windows
+) -> NDArray[np.float64]:
+    """Live ink grows at its end, so the windows that it began with last time keep their rows."""
+    recent = _RECENT.setdefault(scorer, {})
+    earlier, rows = recent.get((name, kind), (windows[:0], np.empty((0, len(scorer.writers) + 1))))
+    size = min(len(earlier), len(windows))
+    same = int((earlier.embeddings[:size] == windows.embeddings[:size]).all(axis=1).cumprod().sum())
+    rows = rows[:same]
+    if same < len(windows):
+        rows = np.vstack([rows, scorer.posteriors(name, windows[same:])])
+    recent[name, kind] = windows, rows
+    return rows
+
+
+def growth_of(scorer: Scorer, reading: Reading, writers: tuple[str, ...]) -> Growth:
+    count = min(GROWTH_AMOUNTS, *(len(windows) for windows in reading.windows.values()))
+    shares = np.arange(1, count + 1) / count
+    members = {
+        name: np.arange(len(windows)) < np.rint(shares * len(windows))[:, None]
+        for name, windows in reading.windows.items()
+    }
+    chances = probabilities(scorer.ratios(reading.windows, members))
+    columns = [scorer.writers.index(writer) for writer in writers]
+    return Growth(shares * reading.words, writers, chances[:, columns], chances[:, -1])
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A stretch of enrolled writing that resembles a window of the query."""
+
+    sample_id: str
+    sample: Sample
+    window: Windows  # one row
+    similarity: float  # cosine
+
+
+@dataclass(frozen=True, eq=False)
+class GalleryMap:
+    """Writers on a plane on which near means alike."""
+
+    writers: tuple[str, ...]
+    places: NDArray[np.float64]  # (writers, 2)
+    query: NDArray[np.float64] | None  # (2,)
+
+
+def similar_stretches(
+    cache: HeadCache, writer: str, runner: RunnerName, medium: Medium, embedding: Floats, count: int
+) -> list[Match]:
+    query, found = unit(embedding), []
+    for entry in cache.gallery.writer(writer).samples_in(medium):
+        windows = cache.windows(entry, runner)
+        cosines = unit(windows.embeddings) @ query
+        rows = thinned(windows, np.argsort(-cosines), count)
+        found += [(float(cosines[row]), entry.id, windows[row : row + 1]) for row in rows]
+    found = sorted(found, key=lambda match: -match[0])[:count]
+    samples = {key: cache.gallery.read(key) for key in {key for _, key, _ in found}}
+    return [Match(key, samples[key], window, cosine) for cosine, key, window in found]
+
+
+class Atlas:
+    """The two directions in which one scorer's writers differ most."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self._runner = next(iter(scorer.heads))
+        head = scorer.heads[self._runner]
+        means = unit(np.add.reduceat(head.styles.means, head.firsts))
+        self._centre = means.mean(axis=0)
+        offsets = means - self._centre
+        axes = np.linalg.eigh(offsets.T @ offsets)[1][:, :-3:-1]
+        self._axes = axes * np.where(offsets[0] @ axes > 0, -1, 1)  # no flips as writers join
+        self._places = (offsets @ self._axes).astype(np.float64)
+
+    def map(self, reading: Reading | None) -> GalleryMap:
+        query = None
+        if reading is not None and self._runner in reading.windows:
+            projection = self.scorer.backend.calibrations[self._runner].projection
+            mean = projection.summarise(reading.windows[self._runner]).means[0]
+            query = ((unit(mean) - self._centre) @ self._axes).astype(np.float64)
+        return GalleryMap(self.scorer.writers, self._places, query)

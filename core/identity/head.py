@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.gallery.entries import key_of
-from core.identity.space import Floats, Space, Summaries, unit, whitening_of
+from core.identity.projection import Floats, Projection, Summaries, unit, whitening_of
 from core.progress import Listener, Progress, ignore
 from core.windows import Windows
 
@@ -26,6 +26,10 @@ MOST_WINDOWS = 128  # of one writer, so that nobody swamps the rest
 KEPT_STYLES = 256  # whose windows stay in memory during one fit
 PRIOR_WINDOWS = 2000  # the weight of the training writers' variation against the gallery's own
 STEPS, RATE, MOMENTUM, SCALE = 20, 0.5, 0.8, 20.0
+BLOCK_WORDS = 2.0  # writing is sorted into styles this much at a time
+FEWEST_WORDS = 4.0  # in a style
+UNLIKE = 0.3  # cosine between two styles' means; two lines in one style seldom fall under 0.4
+MOST_STYLES = 4
 STAGE = "Fine-tuning the head"
 
 Keys = NDArray[np.uint64]
@@ -71,7 +75,7 @@ class Head:
 
 
 def fit_head(
-    space: Space,
+    projection: Projection,
     keys: Keys,
     load: Callable[[int], list[Windows]],
     *,
@@ -80,11 +84,13 @@ def fit_head(
 ) -> Head:
     """The head for writers 0, 1, ... whose styles `load` gives. `previous` only saves work."""
     load = lru_cache(FOUNDERS)(load)
-    styles, counts = _summaries(space, keys, load, previous, listener)
+    styles, counts = _summaries(projection, keys, load, previous, listener)
     owners = np.repeat(np.arange(len(keys)), counts)
     ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
     style_keys = np.column_stack([keys[owners], ranks.astype(np.uint64)])
-    points = lru_cache(KEPT_STYLES)(lambda row: _points(space, load(int(owners[row]))[ranks[row]]))
+    points = lru_cache(KEPT_STYLES)(
+        lambda row: _points(projection, load(int(owners[row]))[ranks[row]])
+    )
     founding_key = key_of(keys[:FOUNDERS].tobytes())
     rows = np.zeros_like(styles.means)
     row_keys = np.full(len(rows), founding_key, np.uint64)
@@ -101,7 +107,7 @@ def fit_head(
         done = int(counts[:FOUNDERS].sum())
         windows = [points(row) for row in range(done)]
         whitening = _whitening(windows)
-        rows[:done] = _fine_tune(windows, styles.means[:done], space, whitening, listener)
+        rows[:done] = _fine_tune(windows, styles.means[:done], projection, whitening, listener)
     directions = unit(styles.means)
     for row in range(done, len(rows)):
         listener(Progress(STAGE, row - done, len(rows) - done))
@@ -111,19 +117,21 @@ def fit_head(
         row_keys[row] = key = key_of(row_keys[0].tobytes() + style_keys[group].tobytes())
         if key not in fitted:
             windows = [points(member) for member in group]
-            fitted[key] = _fine_tune(windows, styles.means[group], space, whitening, ignore)[0]
+            fitted[key] = _fine_tune(windows, styles.means[group], projection, whitening, ignore)[0]
         rows[row] = fitted[key]
     return Head(whitening, rows, styles, row_keys, sources, counts, keys)
 
 
-def head_of(space: Space, writers: Sequence[list[Windows]], listener: Listener = ignore) -> Head:
+def head_of(
+    projection: Projection, writers: Sequence[list[Windows]], listener: Listener = ignore
+) -> Head:
     """A head for writers who are in no gallery, each given as their styles."""
     keys = np.arange(len(writers), dtype=np.uint64)
-    return fit_head(space, keys, writers.__getitem__, listener=listener)
+    return fit_head(projection, keys, writers.__getitem__, listener=listener)
 
 
 def _summaries(
-    space: Space,
+    projection: Projection,
     keys: Keys,
     load: Callable[[int], list[Windows]],
     previous: Head | None,
@@ -140,16 +148,16 @@ def _summaries(
     for done, (writer, key) in enumerate(missing):
         listener(Progress("Reading the enrolled writing", done, len(missing)))
         styles = load(writer)
-        parts += map(space.summarise, styles)
+        parts += map(projection.summarise, styles)
         known[key] = range(size, size := size + len(styles))
     rows = [known[key] for key in keys.tolist()]
     chosen = np.array([row for theirs in rows for row in theirs])
     return Summaries.join(parts)[chosen], np.array([len(theirs) for theirs in rows])
 
 
-def _points(space: Space, windows: Windows) -> Floats:
+def _points(projection: Projection, windows: Windows) -> Floats:
     chosen = np.linspace(0, len(windows) - 1, min(len(windows), MOST_WINDOWS)).astype(np.int64)
-    return space.project(windows.embeddings[chosen])
+    return projection.project(windows.embeddings[chosen])
 
 
 def _whitening(writers: Sequence[Floats]) -> Floats:
@@ -159,7 +167,11 @@ def _whitening(writers: Sequence[Floats]) -> Floats:
 
 
 def _fine_tune(
-    writers: Sequence[Floats], means: Floats, space: Space, whitening: Floats, listener: Listener
+    writers: Sequence[Floats],
+    means: Floats,
+    projection: Projection,
+    whitening: Floats,
+    listener: Listener,
 ) -> Floats:
     """Gradient descent on the softmax loss from each writer's mean. Writers weigh the same.
 
@@ -172,8 +184,10 @@ def _fine_tune(
     weights = (1 / counts[labels]).astype(np.float32)
     windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
     free_seats = max(SEATS - len(writers), 0)
-    nearest = np.argsort(-(unit(means) @ space.cohort.T).max(axis=0))[:free_seats]
-    background = np.exp(SCALE * (windows @ unit(space.cohort[nearest] @ whitening).T)).sum(axis=1)
+    nearest = np.argsort(-(unit(means) @ projection.cohort.T).max(axis=0))[:free_seats]
+    background = np.exp(SCALE * (windows @ unit(projection.cohort[nearest] @ whitening).T)).sum(
+        axis=1
+    )
 
     def assess(rows: Floats) -> tuple[float, Floats]:
         posteriors = np.exp(SCALE * (windows @ rows.T))
@@ -193,3 +207,34 @@ def _fine_tune(
         else:  # where everyone looks alike, a full step overshoots
             rate, velocity = rate / 2, gradient
     return rows
+
+
+def styles_in(projection: Projection, windows: Windows) -> list[Windows]:
+    """Sorts a writer's windows into unlike groups, such as scripts. Usually there is one."""
+    found: list[Windows] = []
+    waiting = [windows]
+    while waiting:
+        style = waiting.pop(0)
+        halves = _halves(projection, style) if len(found) + len(waiting) + 2 <= MOST_STYLES else []
+        waiting += halves
+        if not halves:
+            found.append(style)
+    return found
+
+
+def _halves(projection: Projection, windows: Windows) -> list[Windows]:
+    if windows.words.sum() < 2 * FEWEST_WORDS:
+        return []
+    points = projection.project(windows.embeddings)
+    firsts = np.flatnonzero(np.diff(windows.words.cumsum() // BLOCK_WORDS, prepend=-1))
+    blocks = unit(np.add.reduceat(points, firsts))
+    oddest = (blocks @ blocks.sum(axis=0)).argmin()
+    centres = blocks[[oddest, (blocks @ blocks[oddest]).argmin()]]
+    for _ in range(5):
+        second = (blocks @ centres.T).argmax(axis=1) == 1
+        centres = unit(np.array([blocks[~second].sum(axis=0), blocks[second].sum(axis=0)]))
+    if centres[0] @ centres[1] >= UNLIKE:
+        return []
+    second = (points @ centres.T).argmax(axis=1) == 1
+    halves = [windows[second == second[0]], windows[second != second[0]]]
+    return halves if min(half.words.sum() for half in halves) >= FEWEST_WORDS else []

@@ -1,10 +1,11 @@
-"""The answer to "who wrote this?"."""
+"""The answer to "who wrote this?", and the words in which it is given."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from core.windows import RunnerName
+from core.wording import counted, percent
 
 Decision = Literal["identified", "unknown", "undecided"]
 
@@ -32,7 +33,32 @@ class Verdict:
     reason: str = ""  # a sentence for the user on why nobody is named
     opinions: Mapping[RunnerName, Opinion] = field(default_factory=dict)
     several_hands: bool = False  # more than one person wrote this, so nobody is named
+    more_will_help: bool = False  # it is undecided for want of writing, and for no other cause
+    scribble: bool = False  # this is not handwriting, so it can be neither ranked nor enrolled
 
     @property
     def writer(self) -> str | None:
         return self.candidates[0].writer if self.decision == "identified" else None
+
+    @property
+    def headline(self) -> str:
+        """The writer's name, or in a word or two why there is none."""
+        if self.writer is not None:
+            return self.writer
+        if self.several_hands:
+            return "Several writers"
+        if self.decision == "unknown" and self.candidates:
+            return "Not enrolled"
+        return "Undecided" if self.more_will_help and self.candidates else "Cannot tell"
+
+    @property
+    def summary(self) -> str:
+        """The headline, with the probability of a name."""
+        if self.writer is None:
+            return self.headline
+        return f"{self.writer} ({percent(self.candidates[0].probability)})"
+
+    @property
+    def detail(self) -> str:
+        """The sentence that goes under the headline."""
+        return self.reason or f"Identified from about {counted(max(round(self.words), 1), 'word')}."

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
+from core.letter_height import Flags, Floats, letter_height
 
 STEPS_PER_HEIGHT = 6.0  # steps for each letter height of path, on average
 STEPS_PER_WORD = 110  # in English, on average
@@ -18,9 +19,6 @@ LONGEST_REST = 5  # steps
 MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
 RECENT_INKS = 32  # a page of passages, each read for plausibility and then at several rates
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-
 
 @dataclass(frozen=True)
 class Steps:
@@ -31,29 +29,6 @@ class Steps:
 
     def __len__(self) -> int:
         return len(self.moves)
-
-
-def vertical_runs(xy: Floats, start: Flags) -> tuple[Floats, NDArray[np.int64]]:
-    """Height and first point of each stretch of touching points that goes only up or only down."""
-    rise = np.diff(xy[:, 1])
-    moving = np.flatnonzero((rise != 0) & ~start[1:])
-    if not len(moving):
-        return np.empty(0), moving
-    kind = 2 * np.cumsum(start)[moving] + (rise[moving] > 0)
-    firsts = np.flatnonzero(np.diff(kind, prepend=-1))
-    return np.abs(np.add.reduceat(rise[moving], firsts)), moving[firsts]
-
-
-def letter_height(xy: Floats, start: Flags) -> float:
-    """The typical vertical run of touching points, whatever the layout; 0 for flat ink.
-
-    Runs count by their height, so that jitter has no say, and the outer fifths are left out.
-    """
-    runs = np.sort(vertical_runs(xy, start)[0])
-    if not len(runs):
-        return 0.0
-    share = np.cumsum(np.r_[0, runs]) / runs.sum()
-    return float(np.exp(np.average(np.log(runs), weights=np.diff(np.clip(share, 0.2, 0.8)))))
 
 
 def normalise(ink: Ink, *, density: float = STEPS_PER_HEIGHT) -> Steps:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.ink.ink import Ink
-from core.ink.normalise import vertical_runs
+from core.letter_height import vertical_runs
 
 RUNS = 80  # pen movements up or down in a passage: about a line
 FEWEST_RUNS = 40  # a shorter remainder stays with the passage before it

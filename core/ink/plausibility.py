@@ -10,7 +10,7 @@ from core.ink.normalise import normalise
 
 FEWEST_STEPS = 40  # any less could be one honest letter, and is too little to be named anyway
 MOST_STRAIGHT = 0.85  # share of the path in strokes that do not bend
-MOST_ONE_WAY = 0.96  # net turning as a share of all turning
+MOST_ONE_WAY = 0.999  # net turning as a share of all turning; a few loopy words reach 0.995
 MOST_REPETITION = 0.65  # autocorrelation of the movement
 MOST_TANGLED = 0.9  # share of the path in long strokes that do not follow a line
 JUMP = 3.0  # a jump is this many times as long as the pen's brisk moves

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
-from core.ink.normalise import letter_height
-from core.scan.strips import (
+from core.letter_height import letter_height
+from core.strips import (
     MARGIN,
     UNIT,
     Floats,

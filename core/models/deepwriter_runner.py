@@ -7,7 +7,7 @@ from core.models.runner import Runner
 from core.sample import Sample
 from core.scan.patches import SIDE, Ribbon, ribbons_of
 from core.scan.scan import Scan
-from core.scan.strips import LETTER_PIXELS
+from core.strips import LETTER_PIXELS
 from core.windows import Windows
 
 BATCH = 64

@@ -9,7 +9,7 @@ from core.models.image_network import COLUMN, ImageNetwork
 from core.models.runner import Runner
 from core.sample import Sample
 from core.scan.lines import Line, find_lines
-from core.scan.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, Picture, shrunk
+from core.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, Picture, shrunk
 from core.windows import Windows
 
 WINDOW = 8  # columns of the network's maps: two adjacent patches, about a word and a half

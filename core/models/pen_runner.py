@@ -1,7 +1,7 @@
 """Cuts ink into RHSs, as in the RHS paper's equation 3, and embeds them."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,6 @@ class PenRunner(Runner):
     name = "bilstm"
     media = ("ink",)
     network_type: ClassVar[type[nn.Module]] = PenNetwork
-    network: Any  # has `dimensions`
     length = 64  # steps in an RHS; shorter ink makes shorter RHSs
     hop = 52  # steps from one evenly spaced RHS to the next, at most
 

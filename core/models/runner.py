@@ -22,6 +22,7 @@ class Runner(ABC):
     name: ClassVar[RunnerName]
     media: ClassVar[tuple[Medium, ...]]
     network_type: ClassVar[type[nn.Module]]
+    network: Any  # has `dimensions`
 
     def __init__(self, model: Model, compute: Compute) -> None:
         self.model, self.compute = model, compute

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from core.analysis.inputs import Input
-from core.analysis.strength import fusion_of, shares_below
+from core.analysis.strength import shares_below
+from core.engine import Engine
 from core.gallery.digest import digest_of
-from core.identity.judge import RATIO_EDGES
-from core.identity.panel import Panel
+from core.identity.calibration import RATIO_EDGES
 from core.ink.ink import Ink
 from core.sample import Medium, Sample, medium_of
 from core.wording import counted, percent
 
 
-def render(template: str, panel: Panel, inputs: Sequence[tuple[str, Input]], **found: Any) -> str:
+def render(template: str, engine: Engine, inputs: Sequence[tuple[str, Input]], **found: Any) -> str:
     """Each input comes with its role. Everything that goes in is escaped."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -32,8 +32,8 @@ def render(template: str, panel: Panel, inputs: Sequence[tuple[str, Input]], **f
         inputs=[
             (role, each, _contents(each.sample), digest_of(each.sample)) for role, each in inputs
         ],
-        models=[(name, panel.runner(name).model) for name in panel.names(medium)],
-        rates=_rates(panel, medium),
+        models=engine.models(medium).items(),
+        rates=_rates(engine, medium),
         **found,
     )
     return page.encode(errors="replace").decode()  # a file's name need not be valid text
@@ -47,9 +47,9 @@ def _contents(sample: Sample) -> str:
     return f"Scan, {counted(len(sample.pages), 'page')} of {', '.join(sizes)} pixels"
 
 
-def _rates(panel: Panel, medium: Medium) -> dict[str, float]:
+def _rates(engine: Engine, medium: Medium) -> dict[str, float]:
     """Of one-writer trials on the writers who were set aside for calibration, in percent."""
-    fusion = fusion_of(panel, medium)
+    fusion = engine.backend(medium).fusion
     same, different = shares_below(fusion)
     even = np.abs(RATIO_EDGES).argmin()
     return {

@@ -32,14 +32,14 @@ def identification_report(engine: Engine, questioned: Input, listener: Listener 
     marks += [(window, colour_of(rank)) for rank, (window, *_) in enumerate(telling)]
     return render(
         "identification.html",
-        engine.panel,
+        engine,
         [("Questioned", questioned)],
         verdict=verdict,
         hands=[(hand, colour_of(rank)) for rank, hand in enumerate(hands)],
         pages=pictures.whole(sample, marks[::-1], (WIDTH, 520)),
         pairs=[(colour_of(rank), *shown) for rank, (_, *shown) in enumerate(telling)],
         gallery=engine.gallery.folder.name,
-        enrolled=len(engine.roster.judge(medium_of(sample)).writers),
+        enrolled=len(engine.identifier(medium_of(sample)).writers),
         false_naming=100 * engine.options.false_naming_rate,
     )
 
@@ -60,7 +60,7 @@ def comparison_report(
     half = WIDTH // 2 - 14, 380
     return render(
         "comparison.html",
-        engine.panel,
+        engine,
         [("Questioned", questioned), *(("Known", each) for each in known)],
         comparison=comparison,
         histogram=pictures.histogram(comparison, (WIDTH, 180)),

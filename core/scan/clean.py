@@ -9,8 +9,8 @@ from core.errors import SampleError
 from core.scan.paper import FAINTEST, brush_for, darkness_of, ink_is_light, sheet_of
 from core.scan.ruling import without_ruling
 from core.scan.scan import Scan
-from core.scan.strips import Picture
 from core.scan.strokes import above, ink_level, reduced, square, stroke_width
+from core.strips import Picture
 
 MOST_PIXELS = 9e6  # A4 at 300 dpi; larger pages are reduced
 LONGEST_SIDE = 30_000  # OpenCV's limit for warping

@@ -11,7 +11,17 @@ from core.scan.clean import INKED, NOT_WRITING, CleanPage, clean_page
 from core.scan.marks import character_height, looks_written, without_stray_marks
 from core.scan.rows import rows_of
 from core.scan.scan import Scan
-from core.scan.strips import (
+from core.scan.strokes import (
+    above,
+    height_of_letters,
+    mask_of,
+    outlines_of,
+    places,
+    reduced,
+    slope_of,
+    square,
+)
+from core.strips import (
     FINE,
     MARGIN,
     STRIP_HEIGHT,
@@ -23,16 +33,6 @@ from core.scan.strips import (
     letter_size,
     middle_of,
     overflow,
-)
-from core.scan.strokes import (
-    above,
-    height_of_letters,
-    mask_of,
-    outlines_of,
-    places,
-    reduced,
-    slope_of,
-    square,
 )
 
 SMALLEST_LETTERS = 4  # pixels

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.scan.clean import CleanPage
-from core.scan.strips import Picture
 from core.scan.strokes import height_of_letters, marks_of, mask_of, places, square, stroke_width
+from core.strips import Picture
 
 # Against the page's usual mark:
 TALLEST = 9  # a taller one is a frame, a bracket or the fold of a book

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from core.scan.strips import Picture
 from core.scan.strokes import above, reduced, square
+from core.strips import Picture
 
 FAINTEST = 14  # darkness, of 255, below which nothing counts as ink
 OVER_GRAIN = 4  # ink is this many times darker than the grain of its paper

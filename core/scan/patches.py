@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.scan.lines import Line, find_lines
 from core.scan.scan import Scan
-from core.scan.strips import STRIP_HEIGHT, Picture
+from core.strips import STRIP_HEIGHT, Picture
 
 SIDE = 113  # pixels
 ROWS = 3 * STRIP_HEIGHT // 2  # of a line cut from a page, with room for ascenders and descenders

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.scan.strips import Floats
+from core.strips import Floats
 
 CELLS = 4  # in a letter height
 ONE_LINE = 1.4  # ridges that are closer than this, one above the other, belong to one line

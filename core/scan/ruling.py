@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from core.scan.strips import Picture
 from core.scan.strokes import above, ink_level, marks_of, places, slope_of, stroke_width
+from core.strips import Picture
 
 STRAIGHT = 61  # coarse pixels, each about half a stroke's width, over which a rule does not bend
 SHORTEST = 170  # coarse pixels; a shorter rule counts only if it runs from edge to edge

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ink.normalise import letter_height
-from core.scan.strips import Floats, Picture
+from core.letter_height import letter_height
+from core.strips import Floats, Picture
 
 SLOPE_POINTS = (1000, 6000)  # enough to find the slope of a line, and of a page
 

@@ -60,9 +60,7 @@ def about_of(
     """`parent` is the model that training started from. Without `digests`, every item is read."""
     used = [*trained, *aside]
     digests = digests or digests_of(used)[0]
-    seen = {digests[item][:DIGITS] for item in used if item in digests}
-    for labels in {(item.writer, item.source, item.page) for item in used}:
-        seen.update(hashed(*labels[:count]) for count in (1, 2, 3))
+    seen = _hashes(used, digests)
     seen -= {hashed(item.writer, item.source, item.page) for item in held_out}
     seen |= Seen.by([parent] if parent else []).hashes
     return {
@@ -75,3 +73,19 @@ def about_of(
         "writers": [hashed(name) for name in by_writer(trained)],  # in the classifier's order
         "seen": "".join(sorted(seen)),
     }
+
+
+def with_calibrators(
+    model: Model, aside: Sequence[Item], digests: Mapping[Item, str]
+) -> dict[str, Any]:
+    """A model's record after a new calibration, to which its measured figures do not apply."""
+    about = {key: value for key, value in model.about.items() if key != "figures"}
+    seen = _hashes(aside, digests) | Seen.by([model]).hashes
+    return about | {"aside_writers": len(by_writer(aside)), "seen": "".join(sorted(seen))}
+
+
+def _hashes(items: Sequence[Item], digests: Mapping[Item, str]) -> set[str]:
+    seen = {digests[item][:DIGITS] for item in items if item in digests}
+    for labels in {(item.writer, item.source, item.page) for item in items}:
+        seen.update(hashed(*labels[:count]) for count in (1, 2, 3))
+    return seen

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.scan.strips import Picture, shrunk
+from core.strips import Picture, shrunk
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 

@@ -12,7 +12,7 @@ from core.ink.ink import Ink
 from core.ink.render import Pen, Trail, draw, lay_out
 from core.sample import Sample
 from core.scan.lines import find_lines
-from core.scan.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, UNIT, Picture, shrunk
+from core.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, UNIT, Picture, shrunk
 from core.training.corpus import Item
 from core.training.image_augmentation import another_day, through_another_scanner, with_another_pen
 from core.training.recipes import Recipe

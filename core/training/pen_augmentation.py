@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
-from core.ink.normalise import STEPS_PER_HEIGHT, letter_height
+from core.ink.normalise import STEPS_PER_HEIGHT
+from core.letter_height import letter_height
 
 VIRTUAL_WRITERS = 16  # made of each real one, who is the first
 # Spread of size, aspect, slant, tilt and spacing. People drift this far between pages and days.

@@ -12,13 +12,11 @@ from typing import Any
 from safetensors import SafetensorError
 
 from core.errors import CancelledError, ModelError
-from core.models.architectures import runner_type
 from core.models.devices import Compute
-from core.models.files import Model, read_model, shipped_model, write_model
+from core.models.files import Model, write_model
 from core.models.runner import model_of
 from core.progress import Listener, Progress, ignore
 from core.training.about import about_of, hashed
-from core.training.calibration.caution import cautious
 from core.training.calibration.fit import calibrated
 from core.training.corpus import by_writer
 from core.training.loop import StepReport, Training, notes_of
@@ -101,12 +99,7 @@ def train(
         training.average, recipe.architecture, network_settings(recipe, writers), about
     )
     if plan.aside:
-        beside_pen = runner_type(recipe.architecture).media == ("ink", "scan")
-        partner = read_model(shipped_model("bilstm")) if beside_pen else None
-        model = calibrated(
-            model, plan.trained, plan.aside, partner=partner, device=device, listener=listener
-        )
-    model = cautious(model, plan.aside)
+        model = calibrated(model, plan.trained, plan.aside, device=device, listener=listener)
     write_model(model, out)
     checkpoint.unlink()
     return model

@@ -70,7 +70,7 @@ def _on_files(material, engine, folder):
         write_outcomes(folder / f"{len(paths)}.csv", outcomes)
 
     def group(paths):
-        groups_of(engine.panel, [engine.read(read_sample(path)) for path in paths])
+        groups_of(engine, [engine.read(read_sample(path)) for path in paths])
 
     def exporting(paths):
         export(engine, ExportPlan(folder / f"study-{len(paths)}", folder / f"export-{len(paths)}"))

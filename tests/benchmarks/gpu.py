@@ -8,7 +8,7 @@ import torch
 
 from core.ink.normalise import normalise
 from core.models.rhs_network import RhsNetwork
-from core.scan.strips import STRIP_HEIGHT
+from core.strips import STRIP_HEIGHT
 from tests.benchmarks.features import growing
 from tests.benchmarks.material import KNOWN
 from tests.benchmarks.timing import afresh, figure, forget, side_by_side, spent
@@ -48,7 +48,7 @@ def measure(material, device, *, lines=50, batch=4096):
     )
     figure("A live update", f"{1000 * update:7.1f} ms; goal 2 on an H100")
 
-    moves, runner = normalise(material.page(1)).moves, ours.panel.runner
+    moves, runner = normalise(material.page(1)).moves, ours.runner
     reference = RhsNetwork(classes=KNOWN).eval()
     patches = np.zeros((batch // 4, 1, STRIP_HEIGHT, PATCH_PIXELS), np.float32)
     for what, network, windows in (
@@ -60,7 +60,7 @@ def measure(material, device, *, lines=50, batch=4096):
         ("An RHS in the paper's network", reference, np.resize(moves, (batch, 100, 3))),
         ("A window of the CNN", runner("cnn").network, patches),
     ):
-        run = partial(spent, ours.panel.compute.run, network, clock=CLOCK)
+        run = partial(spent, runner("bilstm").compute.run, network, clock=CLOCK)
         (seconds,) = side_by_side([windows] * 5, run)
         figure(f"Batched: {what}", f"{1e6 * seconds / len(windows):7.2f} µs")
     assert not ours.take_notices() + pen.take_notices(), "the GPU failed, so these are CPU times"

@@ -17,7 +17,7 @@ from core.engine import Engine
 from core.evaluation.split import splits_of
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
-from core.ink.normalise import letter_height
+from core.letter_height import letter_height
 from core.training.corpus import digests_of, read_corpus
 
 LOOKS_PER_LINE = 6

@@ -14,7 +14,7 @@ def spent(work, *arguments, clock=time.process_time):
 
 
 def forget(engine):
-    engine.panel.reader.forget()
+    engine._embedder.forget()
 
 
 def afresh(engine, work, *, clock=time.process_time):

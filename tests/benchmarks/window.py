@@ -20,7 +20,7 @@ from tests.benchmarks.timing import figure, forget, side_by_side, spent, spread,
 from tests.pages import saved
 from tests.writerid_app import driving, pen
 from writerid_app import theme
-from writerid_app.backend.link import EngineLink
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.tools import BATCH
 from writerid_app.window import MainWindow
 

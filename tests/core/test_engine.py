@@ -10,12 +10,12 @@ from core.engine import Engine
 from core.errors import CancelledError, ModelError, SampleError
 from core.evaluation.splicing import spliced
 from core.gallery.entries import Provenance
-from core.identity.panel import Panel
+from core.identity.embedding import merged
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.models.files import read_model, shipped_model, write_model
 from core.models.pen_runner import PenRunner
 from core.options import Options
-from core.reading.reading import joined
 from core.scan.scan import Scan
 from core.training.corpus import by_writer, read_corpus
 from tests.junk import junk
@@ -76,8 +76,10 @@ def test_strangers_are_not_named(enrolled):
 
 
 def test_a_stricter_rate_needs_a_higher_probability(enrolled):
-    judge, chances = enrolled.roster.judge("ink"), np.linspace(0, 1, 10001)
-    allowed = [replace(judge, false_naming_rate=r).may_name(chances, 5) for r in (0.001, 0.02, 0.2)]
+    identifier, chances = enrolled.identifier("ink"), np.linspace(0, 1, 10001)
+    allowed = [
+        replace(identifier, false_naming_rate=r).may_name(chances, 5) for r in (0.001, 0.02, 0.2)
+    ]
     assert allowed[0].sum() < allowed[1].sum() < allowed[2].sum() <= 5000
 
 
@@ -199,12 +201,28 @@ def test_the_enrolment_check_stores_nothing_and_recognises_left_out_lines(enroll
     assert enrolled.snapshot() == before
 
 
-def test_the_check_warns_of_a_second_name_and_of_scribbles(enrolled):
+def test_the_check_warns_of_a_second_name(enrolled):
     check = enrolled.check_enrolment("Twin", lines(0, SENTENCES[8:12]))
     assert check.resembles.writer == "Writer A"
-    check = enrolled.check_enrolment("Doodler", [*lines(4), junk(0)["spiral"]])
-    assert [bool(fault) for fault in check.faults] == [False] * 4 + [True]
-    assert "spirals" in check.warnings[0]
+
+
+def test_a_scribble_is_never_enrolled_and_has_no_candidates(engine):
+    before, spiral = engine.snapshot(), junk(0)["spiral"]
+    with pytest.raises(SampleError, match="spirals"):
+        enrol(engine, "Doodler", [*lines(4), spiral])
+    assert engine.snapshot() == before
+    verdict = engine.identify(spiral)
+    assert (verdict.decision, verdict.candidates) == ("undecided", ())
+    assert verdict == engine.examine(spiral).verdict
+
+
+def test_a_recalibrated_model_does_not_meet_the_old_one_s_head(engine, tmp_path):
+    model = read_model(shipped_model("bilstm"))
+    turned = {key: model.calibration[key][:, ::-1] for key in ("ink/projection", "ink/cohort")}
+    turned["ink/broad"] = model.calibration["ink/broad"][::-1]
+    write_model(replace(model, calibration={**model.calibration, **turned}), tmp_path / "model")
+    engine.configure(Options(models=(tmp_path / "model",)))
+    assert engine.identify(query(0)).writer == "Writer A"
 
 
 def test_a_cancelled_enrolment_changes_nothing(engine):
@@ -237,18 +255,26 @@ def test_a_writer_enrolled_in_two_scripts_is_named_in_both(real_data, tmp_path):
         assert [engine.identify(page).writer for page in pages] == NAMES
 
 
-def test_a_lone_chinese_writer_among_english_ones_does_not_draw_chinese_strangers(real_data):
-    panel = Panel(Options())
+def test_a_lone_chinese_writer_among_english_ones_does_not_draw_chinese_strangers(
+    real_data, tmp_path
+):
+    engine = Engine(tmp_path)
     english, chinese = (
         list(by_writer(read_corpus(real_data / f"ink/dev/{name}.h5")).values())
         for name in ("iam_ondb", "casia")
     )
 
     def enrolment(items):
-        return joined([panel.read(item.load()) for item in items[:4]]).windows
+        return merged([engine.read(item.load()) for item in items[:4]])
 
     others = {items[0].writer: enrolment(items) for items in english[:12]}
-    strangers = [panel.read(items[5].load()) for items in chinese[10:]]
-    judges = [panel.judge_of("ink", others | {"Lone": enrolment(items)}) for items in chinese[:10]]
-    named = [judge.verdict(reading).writer is not None for judge in judges for reading in strangers]
+    strangers = [engine.read(items[5].load()) for items in chinese[10:]]
+    identifiers = [
+        engine.identifier_of("ink", others | {"Lone": enrolment(items)}) for items in chinese[:10]
+    ]
+    named = [
+        identifier.verdict(reading).writer is not None
+        for identifier in identifiers
+        for reading in strangers
+    ]
     assert np.mean(named) <= 0.05

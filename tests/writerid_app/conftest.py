@@ -42,7 +42,7 @@ _shared_links = []
 def shared_link(qapp, tmp_path_factory):
     """One engine process for all tests, since importing torch is slow."""
     from writerid_app import theme
-    from writerid_app.backend.link import EngineLink
+    from writerid_app.link.engine_link import EngineLink
 
     theme.apply("light")
     link = EngineLink(tmp_path_factory.mktemp("gallery"), Options())

@@ -70,7 +70,7 @@ def toil(engine, *, listener):
 
 
 def leave_notice(engine, notice):
-    engine.panel.compute.notices.append(notice)
+    engine.runner("bilstm").compute.notices.append(notice)
 
 
 def touch(engine, path):

@@ -4,7 +4,7 @@ import pytest
 from core.options import Options
 from tests.writerid_app import engine_jobs as jobs
 from tests.writerid_app.driving import wait_until
-from writerid_app.backend.link import DIED, RESTARTED, EngineLink
+from writerid_app.link.engine_link import DIED, RESTARTED, EngineLink
 
 
 @pytest.fixture

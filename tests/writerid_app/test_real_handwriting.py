@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from core.options import Options
 from tests.writerid_app import driving, enrolling, live
 from tests.writerid_app.pen import placed, write
-from writerid_app.backend.link import EngineLink
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.window import MainWindow
 
 NAMES = ["Writer A", "Writer B", "Writer C"]

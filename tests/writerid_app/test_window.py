@@ -15,8 +15,8 @@ from tests.writerid_app import engine_jobs, pen
 from tests.writerid_app.driving import choose, pause, settle, wait_until, with_path
 from tests.writerid_app.engine_jobs import NAMES, query
 from writerid_app import app, theme
-from writerid_app.backend.link import DIED
 from writerid_app.cli.main import main
+from writerid_app.link.engine_link import DIED
 from writerid_app.tools import TOOLS
 
 LAUNCH = """

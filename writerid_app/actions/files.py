@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from core.formats import Hints, write_ink
 from core.formats.spreadsheet import write_table
 from core.sample import Sample
-from writerid_app.backend import jobs
 from writerid_app.controller import Controller
 from writerid_app.dialogs.hint import HintDialog
+from writerid_app.link import jobs
 from writerid_app.state.view_state import posterior_table
 from writerid_app.views.editor import SampleEditor
 from writerid_app.views.status import StatusBar

@@ -11,11 +11,11 @@ from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.backend import jobs
-from writerid_app.backend.task import Task
 from writerid_app.controller import Controller
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.dialogs.samples import SamplesDialog
+from writerid_app.link import jobs
+from writerid_app.link.task import Task
 from writerid_app.views.editor import SampleEditor
 from writerid_app.views.status import StatusBar
 from writerid_app.views.writers import WritersView

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
-from core.ink.normalise import letter_height
+from core.letter_height import letter_height
 from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.capture.ink_cache import InkCache, RenderState
 from writerid_app.capture.page import Origin

@@ -32,6 +32,7 @@ COMMANDS = {
     "export-gallery": ("transfer", "Save writers as one file."),
     "import-gallery": ("transfer", "Add the writers in such a file."),
     "train": ("train", "Make a model from labelled handwriting."),
+    "calibrate": ("calibrate", "Fit a model's probabilities to labelled handwriting."),
     "evaluate": ("evaluate", "Measure the models on a corpus or on the gallery."),
     "demo": ("demo", "Watch synthetic writers being identified."),
     "doctor": ("doctor", "Check the compute device, the models and the gallery."),

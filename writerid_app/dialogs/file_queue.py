@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QWidget
 from core.formats import Hints
 from core.gallery.entries import Provenance
 from core.progress import Progress
-from writerid_app.backend import jobs
-from writerid_app.backend.link import EngineLink
-from writerid_app.backend.task import Task
 from writerid_app.dialogs.hint import HintDialog, cause_of
+from writerid_app.link import jobs
+from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.task import Task
 
 MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mistake
 

@@ -8,11 +8,10 @@ from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.backend import jobs
-from writerid_app.backend.link import EngineLink
-from writerid_app.backend.task import Task
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.gallery_watcher import GalleryWatcher
+from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.task import Task
 from writerid_app.widgets.controls import Card, button, column, row, shrinkable
 from writerid_app.widgets.messages import confirm
 from writerid_app.widgets.pictures import paint_sample
@@ -110,7 +109,7 @@ class SamplesDialog(QDialog):
         question = f"Who wrote this sample, if not {isolated(self._writer.name)}?{self._if_last()}"
         if name := NameDialog(self, question, action="Move", names=others).ask():
             done = f"Moved the sample to {isolated(name)}."
-            self.change_requested.emit(jobs.move_sample, (entry.id, name), done)
+            self.change_requested.emit(Engine.move_sample, (entry.id, name), done)
 
     def _delete(self) -> None:
         entry, name = self._writer.samples[self.list.currentRow()], isolated(self._writer.name)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.identity.findings import EnrolmentCheck
+from core.identity.enrolment import EnrolmentCheck
 from core.identity.verdict import Verdict
 from core.progress import Progress
 from core.wording import counted, percent

@@ -13,16 +13,16 @@ from core.errors import WriterIdError
 from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
-from core.identity.findings import EnrolmentCheck
+from core.identity.enrolment import EnrolmentCheck
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.backend.jobs import check_usable
-from writerid_app.backend.link import EngineLink
-from writerid_app.backend.task import Task
 from writerid_app.enrolment.check import CheckPage
 from writerid_app.enrolment.draft import Draft, Piece
 from writerid_app.enrolment.name import NamePage
 from writerid_app.enrolment.writing import WritingPage
+from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.jobs import check_usable
+from writerid_app.link.task import Task
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.controls import column, row, shrinkable

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QDialog, QWidget
 from core.engine import Engine
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
-from core.identity.findings import ENOUGH_WORDS
+from core.identity.enrolment import ENOUGH_WORDS
 from core.sample import Medium, Sample, medium_of
 from core.scan.scan import Scan
 from core.wording import counted
-from writerid_app.backend.jobs import appraise, enrolled_words
-from writerid_app.backend.link import EngineLink
-from writerid_app.backend.task import Task
 from writerid_app.capture.copybook import Copybook
 from writerid_app.dialogs.file_queue import FileIntake
 from writerid_app.enrolment.draft import Draft, Piece
 from writerid_app.enrolment.pieces import PieceCard, PieceList
+from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.jobs import appraise, enrolled_words
+from writerid_app.link.task import Task
 from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets.controls import ThinBar, button, column, pen_button, row, set_primary
 from writerid_app.widgets.text import plain_label

@@ -1,4 +1,4 @@
-"""A verdict in the words of the window."""
+"""What the verdict pane announces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,32 +7,27 @@ from typing import Literal
 from core.gallery.entries import WriterEntry
 from core.identity.verdict import Verdict
 from core.sample import Sample, medium_of
-from core.wording import counted
 
 SEE_PARTS = "See Tools ▸ Who wrote which part."
+Tone = Literal["accent", "stranger", "muted"]  # a colour of the theme
+TONES: dict[str, Tone] = {"identified": "accent", "unknown": "stranger", "undecided": "muted"}
 
 
 @dataclass(frozen=True)
 class Announcement:
     headline: str
     detail: str
-    tone: Literal["accent", "stranger", "muted"] = "muted"  # a colour of the theme
+    tone: Tone = "muted"
 
 
 def announce(verdict: Verdict, *, growing: bool) -> Announcement:
     """`growing` says whether more can be written, as on the canvas and not in a file."""
     if verdict.several_hands:
-        detail = verdict.reason or "More than one person wrote this, so nobody is named."
-        return Announcement("Several writers", f"{detail} {SEE_PARTS}", "stranger")
-    if verdict.writer is not None:
-        detail = f"Identified from about {counted(max(round(verdict.words), 1), 'word')}."
-        return Announcement(verdict.writer, detail, "accent")
-    if verdict.words and not verdict.candidates:  # nobody to compare with: more will not help
-        return Announcement("Cannot tell", verdict.reason)
-    if verdict.decision == "unknown":
-        detail = verdict.reason or "This hand matches nobody in the gallery."
-        return Announcement("Not enrolled", detail, "stranger")
-    return Announcement("Keep writing" if growing else "Cannot tell", verdict.reason)
+        return Announcement(verdict.headline, f"{verdict.detail} {SEE_PARTS}", "stranger")
+    if growing and verdict.more_will_help:
+        return Announcement("Keep writing", verdict.detail)
+    tone = TONES[verdict.decision] if verdict.candidates else "muted"
+    return Announcement(verdict.headline, verdict.detail, tone)
 
 
 def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcement:

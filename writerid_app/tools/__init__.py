@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats import Hints
 from core.sample import Sample
-from writerid_app.backend.link import EngineLink
 from writerid_app.gallery_watcher import GalleryWatcher
+from writerid_app.link.engine_link import EngineLink
 
 BATCH = "writerid_app.tools.batch:BatchDialog"
 REPORT = "writerid_app.tools.report:ReportDialog"

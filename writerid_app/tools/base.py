@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QStackedWidget, Q
 from core.analysis.inputs import Input
 from core.ink.ink import Ink
 from core.progress import Progress
-from writerid_app.backend import jobs
-from writerid_app.backend.task import Task
+from writerid_app.link import jobs
+from writerid_app.link.task import Task
 from writerid_app.tools import ToolContext
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths

@@ -27,13 +27,12 @@ COLUMNS = {  # and their widths
     "Note": 200,
 }
 ORDER, PATH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-DECISIONS = {"identified": "Identified", "unknown": "Not enrolled", "undecided": "Undecided"}
 
 
 def decision_of(outcome: Outcome) -> str:
     if isinstance(outcome, str):
         return "Unusable"
-    return "Several writers" if outcome.several_hands else DECISIONS[outcome.decision]
+    return outcome.headline if outcome.writer is None else "Identified"
 
 
 class BatchDialog(FolderDialog):

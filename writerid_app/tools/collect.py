@@ -14,11 +14,11 @@ from core.errors import WriterIdError
 from core.gallery.entries import Provenance
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.backend import jobs
 from writerid_app.capture.copybook import Copybook, PromptSet, shipped_prompts
 from writerid_app.capture.mapping import pen_checked
 from writerid_app.dialogs.file_queue import MOST_OF_ONE_WRITER, FileQueue
 from writerid_app.dialogs.pen_check import PenCheckDialog
+from writerid_app.link import jobs
 from writerid_app.places import default_gallery
 from writerid_app.settings import settings
 from writerid_app.tools import ToolContext

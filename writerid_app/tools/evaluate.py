@@ -10,7 +10,7 @@ from core.evaluation.evaluate import evaluate_place
 from core.evaluation.plots import plots_of, save_report
 from core.evaluation.report import FIGURES, Report, Settings
 from core.progress import Progress
-from writerid_app.backend.task import Task
+from writerid_app.link.task import Task
 from writerid_app.tools import ToolContext
 from writerid_app.widgets import choose
 from writerid_app.widgets.controls import ThinBar, button, column, row, shrinkable

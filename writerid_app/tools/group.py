@@ -9,15 +9,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from core.analysis.group import MOST_SAMPLES
+from core.analysis.group import MOST_SAMPLES, groups_of
 from core.formats import Hints
 from core.formats.spreadsheet import write_table
 from core.gallery.entries import Provenance
-from core.reading.reading import Reading
+from core.identity.embedding import Reading
 from core.sample import Sample
 from core.wording import counted
-from writerid_app.backend import jobs
 from writerid_app.dialogs.file_queue import FileQueue
+from writerid_app.link import jobs
 from writerid_app.tools import ToolContext
 from writerid_app.tools.base import FolderDialog
 from writerid_app.widgets.controls import button, column, row
@@ -63,7 +63,7 @@ class GroupDialog(FolderDialog):
 
         def finished() -> None:
             readings = [member.reading for member in members]
-            self.task.run(jobs.group, readings, on_result=partial(self._show, members))
+            self.task.run(groups_of, readings, on_result=partial(self._show, members))
 
         FileQueue(
             self.task,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from core.analysis.inputs import Input
 from core.formats.saving import save_private
-from writerid_app.backend import jobs
+from writerid_app.link import jobs
 from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose

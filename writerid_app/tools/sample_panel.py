@@ -23,8 +23,8 @@ from core.sample import Sample
 from core.scan.scan import Scan
 from core.windows import Windows
 from writerid_app import theme
-from writerid_app.backend import jobs
 from writerid_app.dialogs.file_queue import FileQueue
+from writerid_app.link import jobs
 from writerid_app.theme import rank_colour
 from writerid_app.tools.base import ToolDialog
 from writerid_app.views.scan_view import ScanView

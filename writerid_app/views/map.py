@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.engine import Engine
-from core.identity.findings import GalleryMap
+from core.identity.evidence import GalleryMap
 from writerid_app import theme
 from writerid_app.controller import Controller
 from writerid_app.widgets.controls import column

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from core.engine import Engine
-from core.identity.findings import Match
+from core.identity.evidence import Match
 from core.sample import medium_of
 from writerid_app.controller import Controller
 from writerid_app.state.view_state import TELLING_COUNT, WindowSet

@@ -14,8 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QStackedLayout, QWidget
 
-from core.identity.evidence import Growth
-from core.identity.examination import GROWTH_WRITERS
+from core.identity.evidence import GROWTH_WRITERS, Growth
 from core.identity.verdict import Opinion, Verdict
 from core.scan.scan import Scan
 from core.windows import RunnerName
@@ -295,6 +294,6 @@ class VerdictView(Card):
         if writers and controller.state.examination:
             self.growth.show_growth(controller.state.examination.growth, writers)
         self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
-        enrollable = one_hand and verdict is not None and verdict.words > 0
+        enrollable = one_hand and verdict is not None and verdict.words > 0 and not verdict.scribble
         self.add_button.setEnabled(enrollable and enrolled > 0)
         self.new_button.setEnabled(enrollable)

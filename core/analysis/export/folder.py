@@ -16,10 +16,8 @@ from core.errors import GalleryError, WriterIdError
 from core.formats.spreadsheet import write_table
 from core.gallery.entries import Provenance, WriterEntry
 from core.gallery.gallery import Gallery
-from core.identity.roster import Roster
 from core.ink.ink import Ink
 from core.progress import Listener, Progress, ignore
-from core.reading.reading import Reading
 from core.wording import counted
 
 MOST_SCORED = 5000  # samples in a score matrix
@@ -37,21 +35,21 @@ class ExportPlan:
 
 def export(engine: Engine, plan: ExportPlan, listener: Listener = ignore) -> tuple[int, list[str]]:
     """The number of samples, and notes on any left out. The folder appears whole or not at all."""
-    roster = Roster(Gallery(plan.source), engine.panel)
-    writers = roster.gallery.snapshot().writers
-    _check(plan, roster.gallery)
+    engine = engine.on(plan.source)
+    writers = engine.gallery.snapshot().writers
+    _check(plan, engine.gallery)
     labels = _codes(writers) if plan.replace_names else {w.name: w for w in writers}
     target, notes = plan.target.resolve(), list[str]()
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
             (draft := Path(scratch) / "export").mkdir(mode=0o700)
-            rows = list(_samples(roster, labels, draft, plan, notes, listener))
+            rows = list(_samples(engine, labels, draft, plan, notes, listener))
             _write_manifest(draft, rows)
-            tables.write_embeddings(draft, engine.panel, rows)
+            tables.write_embeddings(draft, engine, rows)
             if plan.scores:
-                tables.write_scores(draft, engine.panel, rows, listener)
+                tables.write_scores(draft, engine, rows, listener)
             if plan.enrol_session is not None:
-                tables.write_trials(draft, engine.panel, rows, plan.enrol_session, listener)
+                tables.write_trials(draft, engine, rows, plan.enrol_session, listener)
             if plan.key:
                 write_table(plan.key, ["code", "name"], [(c, w.name) for c, w in labels.items()])
             if target.exists():
@@ -92,7 +90,7 @@ def _codes(writers: Sequence[WriterEntry]) -> dict[str, WriterEntry]:
 
 
 def _samples(
-    roster: Roster,
+    engine: Engine,
     writers: dict[str, WriterEntry],
     draft: Path,
     plan: ExportPlan,
@@ -107,14 +105,13 @@ def _samples(
         if plan.replace_names:  # files are often named after people, and hours match a timetable
             source = replace(source, file="", date=source.date[:10])
         try:
-            sample = roster.gallery.read(entry.id)
+            sample = engine.gallery.read(entry.id)
         except GalleryError as error:
             notes.append(f"A sample of {writers[label].name} is left out. {error}")
             continue
         if plan.replace_names and isinstance(sample, Ink) and sample.time_ms is not None:
             sample = replace(sample, time_ms=sample.time_ms - sample.time_ms[0])  # may be a clock
-        found = {n: roster.sample_windows(entry, n) for n in roster.panel.names(entry.medium)}
-        reading = Reading(entry.medium, {name: w for name, w in found.items() if len(w)})
+        reading = engine.stored(entry)
         yield Exported(folder.write(sample, source.session, label), label, source, reading)
 
 

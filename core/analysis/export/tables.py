@@ -11,14 +11,13 @@ import numpy as np
 
 from core.analysis.batch import VERDICT_COLUMNS, cells_of
 from core.analysis.compare import score_matrix
+from core.engine import Engine
 from core.formats.saving import save_private
 from core.formats.spreadsheet import write_table
 from core.gallery.entries import Provenance
-from core.identity.hands import verdict_on
-from core.identity.panel import Panel
-from core.identity.space import unit
+from core.identity.embedding import Reading, merged
+from core.identity.projection import unit
 from core.progress import Listener, Progress
-from core.reading.reading import Reading, joined
 from core.sample import Medium
 
 
@@ -30,7 +29,7 @@ class Exported:
     reading: Reading
 
 
-def write_embeddings(folder: Path, panel: Panel, rows: Sequence[Exported]) -> None:
+def write_embeddings(folder: Path, engine: Engine, rows: Sequence[Exported]) -> None:
     arrays: dict[str, Any] = {"files": np.array([row.file for row in rows])}
     for name in {name for row in rows for name in row.reading.windows}:
         found = [row.reading.windows.get(name) for row in rows]
@@ -39,21 +38,25 @@ def write_embeddings(folder: Path, panel: Panel, rows: Sequence[Exported]) -> No
         arrays[f"{name}_rows"] = np.repeat(list(units), [len(each) for each in units.values()])
         arrays[f"{name}_means"] = means = np.full((len(rows), windows.shape[1]), np.nan, np.float32)
         means[list(units)] = [each.mean(axis=0) for each in units.values()]
-        arrays[f"{name}_model"] = np.array(panel.runner(name).model.fingerprint)
+        arrays[f"{name}_model"] = np.array(engine.runner(name).model.fingerprint)
     content = BytesIO()
     np.savez(content, **arrays)
     save_private(folder / "embeddings.npz", content.getvalue())
 
 
-def write_scores(folder: Path, panel: Panel, rows: Sequence[Exported], listener: Listener) -> None:
+def write_scores(
+    folder: Path, engine: Engine, rows: Sequence[Exported], listener: Listener
+) -> None:
     for medium, read in _by_medium(rows).items():
-        scores = score_matrix(panel, [row.reading for row in read], listener).round(3)
+        scores = score_matrix(
+            engine.backend(medium), [row.reading for row in read], listener
+        ).round(3)
         table = ([row.file, *line.tolist()] for row, line in zip(read, scores, strict=True))
         write_table(folder / f"scores-{medium}.csv", ["file", *(row.file for row in read)], table)
 
 
 def write_trials(
-    folder: Path, panel: Panel, rows: Sequence[Exported], session: str, listener: Listener
+    folder: Path, engine: Engine, rows: Sequence[Exported], session: str, listener: Listener
 ) -> None:
     """Each sample of the other sessions, against a gallery of everyone's writing in `session`."""
     for medium, read in _by_medium(rows).items():
@@ -63,14 +66,14 @@ def write_trials(
                 enrolled[row.writer].append(row.reading)
         if not enrolled:
             continue
-        judge = panel.judge_of(medium, {name: joined(r).windows for name, r in enrolled.items()})
+        identifier = engine.identifier_of(medium, {name: merged(r) for name, r in enrolled.items()})
         queries, table = [row for row in read if row.source.session != session], []
         for done, row in enumerate(queries):
             listener(Progress("Identifying the other sessions", done, len(queries)))
-            ratios = judge.fusion(judge.weigh(row.reading.windows))[0].astype(float) / np.log(10)
-            cells = cells_of(verdict_on(panel, judge, row.reading))
+            ratios = identifier.scorer.ratios(row.reading.windows)[0].astype(float) / np.log(10)
+            cells = cells_of(identifier.verdict(row.reading))
             table.append([row.file, row.source.session, row.writer, *cells, *ratios.round(3)])
-        against = [f"log10_lr {name}" for name in judge.writers]
+        against = [f"log10_lr {name}" for name in identifier.writers]
         header = ["file", "session", "true_writer", *VERDICT_COLUMNS, *against]
         write_table(folder / f"trials-{medium}.csv", header, table)
 

@@ -1,8 +1,8 @@
 """Invented writers, for the demonstration and the tests."""
 
-from core.ink.synthetic.hand import Hand, synthetic_writer
+from core.ink.synthetic.writer import SyntheticWriter, synthetic_writer
 
-__all__ = ["SENTENCES", "Hand", "synthetic_writer"]
+__all__ = ["SENTENCES", "SyntheticWriter", "synthetic_writer"]
 
 SENTENCES = (
     "The harbour lights came on early",

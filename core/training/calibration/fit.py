@@ -7,27 +7,28 @@ from dataclasses import replace
 import numpy as np
 
 from core.errors import ModelError, SampleError
-from core.identity.calibration import Calibration
-from core.identity.panel import fusion_keys
-from core.identity.space import Floats, Space, unit, whitening_of
+from core.identity.calibration import Calibration, fusion_keys
+from core.identity.embedding import Embedder
+from core.identity.projection import Floats, Projection, unit, whitening_of
 from core.models.architectures import runner_type
 from core.models.devices import Compute
-from core.models.files import Model
+from core.models.files import Model, read_model, shipped_model
 from core.models.runner import Runner
 from core.progress import Listener, Progress, ignore
-from core.reading.reader import Reader
 from core.sample import Medium
-from core.training.calibration.disguises import AS_WRITTEN
-from core.training.calibration.pools import Pool, pools_of
-from core.training.calibration.trials import Trial, trials_of
-from core.training.calibration.trust import (
+from core.training.about import Seen, hashed, with_calibrators
+from core.training.calibration.caution import cautious
+from core.training.calibration.conditions import AS_WRITTEN
+from core.training.calibration.network import (
     comparisons,
     fit_fusion,
-    fit_trust,
+    fit_network,
     ratios_of,
     stranger_odds,
 )
-from core.training.corpus import Item, by_writer
+from core.training.calibration.pools import Pool, pools_of
+from core.training.calibration.trials import SimulatedGallery, trials_of
+from core.training.corpus import Item, by_writer, digests_of
 from core.windows import Windows
 
 FEWEST_ASIDE = 3  # writers on one source
@@ -39,18 +40,30 @@ COHORT, COHORT_SAMPLES = 300, 2
 TRIALS_PER_WRITER, MOST_TRIALS = 20, 2000
 
 
+def recalibrated(
+    model: Model, items: Sequence[Item], *, device: str = "auto", listener: Listener = ignore
+) -> tuple[Model, list[str]]:
+    """`model`, calibrated on the writers whom its encoder never saw, and the unreadable files."""
+    media, seen = runner_type(model.architecture).media, Seen.by([model])
+    digests, faults = digests_of([item for item in items if item.medium in media], listener)
+    names = set(model.about.get("writers", ()))
+    trained = [item for item in digests if hashed(item.writer) in names and seen.writer(item)]
+    aside = [item for item in digests if not (hashed(item.writer) in names and seen.writer(item))]
+    model = calibrated(model, trained, aside, device=device, listener=listener)
+    return replace(model, about=with_calibrators(model, aside, digests)), faults
+
+
 def calibrated(
     model: Model,
     trained: Sequence[Item],
     aside: Sequence[Item],
     *,
-    partner: Model | None = None,
     device: str = "auto",
     listener: Listener = ignore,
 ) -> Model:
     """`model`, calibrated for each medium that it reads and that `aside` holds.
 
-    A CNN's `partner` is the calibrated pen model with which its fusion is fitted.
+    A CNN's fusion is fitted with the shipped pen model.
     """
     compute = Compute(device)
     runner = runner_type(model.architecture)(model, compute)
@@ -61,16 +74,19 @@ def calibrated(
         pools = pools_of(runner, items, medium, listener)
         if not any(len(pool.writers) >= FEWEST_ASIDE for pool in pools):
             continue
-        space = fit_space(cohort_of(runner, _in_medium(trained, medium) or items, listener), pools)
+        projection = fit_projection(
+            cohort_of(model, device, _in_medium(trained, medium) or items, listener), pools
+        )
         # Rendered ink stands in for further kinds of scan, of which there are few.
-        trials = _trials(space, pools + _weighing(ink_pools, pools, share=0.3), listener)
-        trust = fit_trust(trials)
-        ratios = ratios_of(trust, trials)
+        trials = _trials(projection, pools + _weighing(ink_pools, pools, share=0.3), listener)
+        network = fit_network(trials)
+        ratios = ratios_of(network, trials)
         record = stranger_odds(ratios, trials), comparisons(ratios, trials)
-        arrays |= Calibration(space, trust, *record).to_arrays(medium)
+        arrays |= Calibration(projection, network, *record).to_arrays(medium)
         if medium == "ink":
             ink_pools = pools
-        if medium == "ink" and partner is not None:
+        if medium == "ink" and runner.name == "cnn":
+            partner = read_model(shipped_model("bilstm"))
             pen = runner_type(partner.architecture)(partner, compute)
             fusion = _fusion(pen, items, ratios, trials, listener)
             arrays |= dict(zip(fusion_keys(partner), fusion, strict=True))
@@ -79,12 +95,12 @@ def calibrated(
             f"Calibration needs at least {FEWEST_ASIDE} set-aside writers, "
             "each with two samples or more, or with several lines."
         )
-    return replace(model, calibration=arrays)
+    return cautious(replace(model, calibration=arrays), aside)
 
 
-def cohort_of(runner: Runner, items: Sequence[Item], listener: Listener) -> Floats:
+def cohort_of(model: Model, device: str, items: Sequence[Item], listener: Listener) -> Floats:
     """(writers, dimensions) mean embeddings of some of the training writers."""
-    people = by_writer(items)
+    people, embedder = by_writer(items), Embedder([model], device)
     chosen = np.random.default_rng(0).permutation(sorted(people))[:COHORT]
     means = []
     for done, name in enumerate(chosen):
@@ -92,26 +108,26 @@ def cohort_of(runner: Runner, items: Sequence[Item], listener: Listener) -> Floa
         found: list[Windows] = []
         for item in people[name][:: -(-len(people[name]) // COHORT_SAMPLES)]:
             with suppress(SampleError):
-                found += Reader().read(item.load(), [runner]).windows.values()
+                found += embedder.read(item.load(), list(embedder.chosen)).windows.values()
         if found:
             means.append(unit(Windows.join(found).embeddings).mean(axis=0))
     return np.array(means)
 
 
-def fit_space(cohort: Floats, pools: Sequence[Pool]) -> Space:
+def fit_projection(cohort: Floats, pools: Sequence[Pool]) -> Projection:
     """How one hand varies is taken from set-aside writers: training has flattened it in others."""
-    writers = [w for pool in pools if pool.disguise == AS_WRITTEN for w in pool.writers]
+    writers = [w for pool in pools if pool.condition == AS_WRITTEN for w in pool.writers]
     within = _covariance([writer.points for writer in writers])
     axes = np.linalg.eigh(within + np.cov(cohort.T, bias=True))[1][:, -MOST_DIMENSIONS:]
     noise = axes.T @ (within + LINE_WEIGHT * _covariance([w.lines for w in writers])) @ axes
     noise += (RIDGE * np.trace(noise) / len(noise) + 1e-12) * np.eye(len(noise))
-    projection = axes @ whitening_of(noise)
-    variance = np.trace(projection.T @ within @ projection) / len(noise)
-    projection = (projection / np.sqrt(variance + 1e-12)).astype(np.float32)
+    matrix = axes @ whitening_of(noise)
+    variance = np.trace(matrix.T @ within @ matrix) / len(noise)
+    matrix = (matrix / np.sqrt(variance + 1e-12)).astype(np.float32)
     centre = cohort.mean(axis=0)
-    known = unit((cohort - centre) @ projection)
+    known = unit((cohort - centre) @ matrix)
     broad = np.linalg.svd(known, full_matrices=False)[2][: min(BROAD_AXES, min(known.shape) // 4)]
-    return Space(centre, projection, known, broad.T)
+    return Projection(centre, matrix, known, broad.T)
 
 
 def _covariance(groups: Sequence[Floats]) -> Floats:
@@ -130,22 +146,28 @@ def _weighing(extra: list[Pool], pools: list[Pool], *, share: float) -> list[Poo
     return [replace(p, weight=wanted * p.weight / sum(e.weight for e in extra)) for p in extra]
 
 
-def _trials(space: Space, pools: list[Pool], listener: Listener) -> list[Trial]:
-    writers = sum(len(pool.writers) for pool in pools if pool.disguise == AS_WRITTEN)
+def _trials(
+    projection: Projection, pools: list[Pool], listener: Listener
+) -> list[SimulatedGallery]:
+    writers = sum(len(pool.writers) for pool in pools if pool.condition == AS_WRITTEN)
     count = min(TRIALS_PER_WRITER * writers, MOST_TRIALS)
-    trials: list[Trial] = []
-    for trial in trials_of(space, pools, count):
+    trials: list[SimulatedGallery] = []
+    for trial in trials_of(projection, pools, count):
         trials.append(trial)
         listener(Progress("Trying simulated galleries", len(trials), count))
     return trials
 
 
 def _fusion(
-    pen: Runner, items: Sequence[Item], image: list[Floats], trials: list[Trial], listener: Listener
+    pen: Runner,
+    items: Sequence[Item],
+    image: list[Floats],
+    trials: list[SimulatedGallery],
+    listener: Listener,
 ) -> list[Floats]:
     calibration = Calibration.of(pen.model, "ink")
-    pen_trials = _trials(calibration.space, pools_of(pen, items, "ink", listener), listener)
-    ratios = ratios_of(calibration.trust, pen_trials)
+    pen_trials = _trials(calibration.projection, pools_of(pen, items, "ink", listener), listener)
+    ratios = ratios_of(calibration.network, pen_trials)
     fusion = fit_fusion(ratios, image, trials)
     fused = [fusion[0] * a + fusion[1] * b + fusion[2] for a, b in zip(ratios, image, strict=True)]
     return [fusion, stranger_odds(fused, pen_trials), comparisons(fused, pen_trials)]

@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from core.errors import SampleError
-from core.identity.space import Floats, unit
+from core.identity.projection import Floats, unit
 from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.models.runner import Runner
 from core.progress import Listener, Progress
 from core.sample import Medium, Sample
-from core.training.calibration.disguises import DISGUISES, Disguise
+from core.training.calibration.conditions import CONDITIONS, Condition
 from core.training.corpus import Item
 from core.windows import Windows
 
@@ -26,7 +26,7 @@ STAGE = "Reading the set-aside writers"
 
 @dataclass(frozen=True, eq=False)
 class Writing:
-    """One person's, in one disguise. Every runner's `Writing` lists the same pieces."""
+    """One person's, in one condition. Every runner's `Writing` lists the same pieces."""
 
     earlier: list[Windows]
     later: list[Windows]  # from other pages, where there are any
@@ -50,10 +50,10 @@ class Writing:
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Writers on one device in one disguise, who could meet in a gallery."""
+    """Writers on one device in one condition, who could meet in a gallery."""
 
     source: str
-    disguise: str
+    condition: str
     weight: float
     writers: list[Writing]
 
@@ -69,13 +69,13 @@ def pools_of(
         listener(Progress(STAGE, number, len(people)))
         earlier, later = _halves(theirs)
         plain = None
-        for name, disguise in DISGUISES[medium].items():
-            writing = _writing(runner, earlier, later, disguise, number, plain)
+        for name, condition in CONDITIONS[medium].items():
+            writing = _writing(runner, earlier, later, condition, number, plain)
             plain = plain or writing
             if writing.earlier and writing.later:
                 found[source, name].append(writing)
     return [
-        Pool(source, name, DISGUISES[medium][name].weight * len(writers) ** 0.5, writers)
+        Pool(source, name, CONDITIONS[medium][name].weight * len(writers) ** 0.5, writers)
         for (source, name), writers in found.items()
         if len(writers) > 1
     ]
@@ -106,14 +106,14 @@ def _writing(
     runner: Runner,
     earlier: list[Sample],
     later: list[Sample],
-    disguise: Disguise,
+    condition: Condition,
     seed: int,
     plain: Writing | None,
 ) -> Writing:
     def changed(samples: list[Sample], salt: int) -> list[Sample]:
-        seeds = [[seed, salt, 0 if disguise.later_only else n] for n in range(len(samples))]
+        seeds = [[seed, salt, 0 if condition.later_only else n] for n in range(len(samples))]
         return [
-            disguise.change(s, np.random.default_rng(n))
+            condition.change(s, np.random.default_rng(n))
             for s, n in zip(samples, seeds, strict=True)
         ]
 
@@ -122,7 +122,7 @@ def _writing(
 
     queries = changed(later or earlier, 1)
     second = lines(queries)
-    if disguise.later_only and plain:
+    if condition.later_only and plain:
         first = plain.earlier
     else:
         first = lines(changed(earlier, 0)) if later else second[: len(second) // 2]

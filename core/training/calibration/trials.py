@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.calibration import circumstances
+from core.identity.calibration import quality_features
 from core.identity.head import head_of
-from core.identity.space import Floats, Space, Summaries, unit
-from core.training.calibration.disguises import Random
+from core.identity.projection import Floats, Projection, Summaries, unit
+from core.training.calibration.conditions import Random
 from core.training.calibration.pools import Pool, Writing
 from core.windows import Windows
 
@@ -24,7 +24,7 @@ DRIFTED, UNCHANGED = 0.2, (0.7, 1.0)  # the same, for queries whose writer's sty
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class SimulatedGallery:
     scores: Floats  # (queries, writers)
     features: Floats  # (queries, features)
     words: Floats  # (queries,)
@@ -47,13 +47,15 @@ class _Blend:
         return replace(windows, embeddings=(unit(windows.embeddings) + shift).astype(np.float32))
 
 
-def trials_of(space: Space, pools: Sequence[Pool], count: int) -> Iterator[Trial]:
+def trials_of(
+    projection: Projection, pools: Sequence[Pool], count: int
+) -> Iterator[SimulatedGallery]:
     """The same trials for any runner that has read the same ink."""
     for number in range(count):
-        yield _trial(space, pools, np.random.default_rng(number))
+        yield _trial(projection, pools, np.random.default_rng(number))
 
 
-def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
+def _trial(projection: Projection, pools: Sequence[Pool], random: Random) -> SimulatedGallery:
     chances = np.array([pool.weight for pool in pools])
     pool = pools[random.choice(len(pools), p=chances / chances.sum())]
     people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
@@ -74,7 +76,7 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
     gallery = [crowded(writing, enrolment(writing)) for writing in people[:size]]
     if random.random() < MIXED:
         gallery += map(enrolment, others[: random.choice(OUTSIDERS)])
-    head = head_of(space, [[windows] for windows in gallery])
+    head = head_of(projection, [[windows] for windows in gallery])
 
     authors = np.r_[
         random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)
@@ -84,9 +86,9 @@ def _trial(space: Space, pools: Sequence[Pool], random: Random) -> Trial:
         towards = random.integers(len(others), size=len(people))
         drifts = [_Blend(random.uniform(*UNCHANGED), others[n].mean) for n in towards]
         asked = [drifts[n](people[n], windows) for n, windows in zip(authors, asked, strict=True)]
-    queries = Summaries.join([space.summarise(windows) for windows in asked])
-    scores, features = circumstances(space, head, queries)
-    return Trial(scores, features, queries.words, np.where(authors < size, authors, -1))
+    queries = Summaries.join([projection.summarise(windows) for windows in asked])
+    scores, features = quality_features(projection, head, queries)
+    return SimulatedGallery(scores, features, queries.words, np.where(authors < size, authors, -1))
 
 
 def _query(writing: Writing, random: Random) -> Windows:

@@ -29,7 +29,7 @@ def test_one_writer_outscores_two_in_either_order_and_within_the_bounds(stocked_
 
 def test_the_score_matrix_holds_what_compare_reports(stocked_engine):
     samples = [lines(0), lines(1), lines(3)]
-    scores = score_matrix(stocked_engine.panel, [stocked_engine.read(s) for s in samples])
+    scores = score_matrix(stocked_engine.backend("ink"), [stocked_engine.read(s) for s in samples])
     pair = compared(stocked_engine, samples[0], samples[2]).log10_ratio
     assert scores[0, 2] == scores[2, 0] == pytest.approx(pair, abs=1e-4)
 

@@ -3,7 +3,6 @@ import pytest
 
 from core.analysis.group import MOST_SAMPLES, groups_of
 from core.analysis.parts import who_wrote_what
-from core.engine import Engine
 from core.errors import SampleError
 from core.gallery.entries import Provenance
 from tests.pages import NAMES, lines, mixed
@@ -52,8 +51,7 @@ def test_a_scan_is_split_by_line(stocked_engine):
 
 
 def test_hands_are_found_with_nobody_enrolled(stocked_engine, tmp_path):
-    engine = Engine(tmp_path)
-    engine.roster.panel = engine.panel = stocked_engine.panel
+    engine = stocked_engine.on(tmp_path)
     hands = who_wrote_what(engine, mixed(1, 2, count=3).sample)
     assert [hand.title for hand in hands] == ["Hand 1", "Hand 2"]
 
@@ -61,8 +59,7 @@ def test_hands_are_found_with_nobody_enrolled(stocked_engine, tmp_path):
 def test_a_hand_enrolled_only_in_the_other_medium_is_not_called_a_stranger(
     stocked_engine, tmp_path
 ):
-    engine = Engine(tmp_path)
-    engine.roster.panel = engine.panel = stocked_engine.panel
+    engine = stocked_engine.on(tmp_path)
     engine.gallery.add("Ink only", [(lines(0, 0, 4), Provenance())])
     (hand,) = who_wrote_what(engine, scanned(lines(0)))
     assert hand.verdict.decision == "undecided"
@@ -71,10 +68,10 @@ def test_a_hand_enrolled_only_in_the_other_medium_is_not_called_a_stranger(
 
 def test_groups_follow_the_hand_and_keep_the_media_apart(stocked_engine):
     samples = [lines(1), lines(0), lines(0, 0, 4), scanned(lines(0)), lines(1, 0, 4), lines(0, 8)]
-    panel, readings = stocked_engine.panel, [stocked_engine.read(sample) for sample in samples]
-    assert groups_of(panel, readings) == [[1, 2, 5], [0, 4], [3]]
-    assert groups_of(panel, readings[1:3]) == [[0, 1]]
-    assert groups_of(panel, readings[:2]) == [[0], [1]]
-    assert groups_of(panel, []) == []
+    engine, readings = stocked_engine, [stocked_engine.read(sample) for sample in samples]
+    assert groups_of(engine, readings) == [[1, 2, 5], [0, 4], [3]]
+    assert groups_of(engine, readings[1:3]) == [[0, 1]]
+    assert groups_of(engine, readings[:2]) == [[0], [1]]
+    assert groups_of(engine, []) == []
     with pytest.raises(SampleError, match="At most"):
-        groups_of(panel, readings[:1] * (MOST_SAMPLES + 1))
+        groups_of(engine, readings[:1] * (MOST_SAMPLES + 1))

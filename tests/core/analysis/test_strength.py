@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import norm
 
 from core.analysis.strength import bounds_of, headline_of, meaning_of, reported
-from core.identity.judge import RATIO_EDGES, Fusion
+from core.identity.calibration import RATIO_EDGES, Fusion
 
 
 def calibrated(trials, *, shift=0.0):

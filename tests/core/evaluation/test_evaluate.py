@@ -50,17 +50,20 @@ def knowing_model(tmp_path_factory):
     return path
 
 
+FIVE = ("line", "short", "open", "small", "long")
+
+
 def test_the_figures_are_those_of_the_outside_scorer(real_data, tmp_path, monkeypatch, capsys):
     people = list(by_writer(read_corpus(real_data / "ink/dev/ibm_ub_1.h5")).values())[:17]
-    cut = [replace(i, load=lambda i=i: i.load()[:500]) for items in people for i in items[:8:2]]
+    cut = [replace(i, load=lambda i=i: i.load()[:500]) for items in people for i in items[:10:2]]
     corpus, counts = save_packed(cut, tmp_path / "corpus.h5"), ["--enrol", "1", "--queries", "2"]
     score = runpy.run_path(real_data.parent / "tools" / "score.py")
     score["Trial"].run = lambda _, *arguments: writerid(*arguments, "--runner", "bilstm").stdout
-    monkeypatch.setattr("sys.argv", ["score.py", str(corpus), *counts])
+    monkeypatch.setattr("sys.argv", ["score.py", str(corpus), *counts, "--figures", *FIVE])
     score["main"]()
     expected = json.loads(capsys.readouterr().out)
     (found,) = rows_of(writerid("evaluate", corpus, "--json", "--runner", "bilstm", *counts))
-    assert len(expected) == 8
+    assert len(expected) == 17
     assert expected["short_error"] > 0
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=0.056)
 
@@ -106,7 +109,7 @@ def test_the_closed_protocol_averages_posteriors_over_held_out_pages(engine_with
     assert (found.writers, found.queries, found.split) == (3, 3, {"page": 3})
     assert found.amounts[0].x[-1] == 50
 
-    runner, moves = engine.panel.runner("bilstm"), raw_steps(items[2].load()).moves
+    runner, moves = engine.runner("bilstm"), raw_steps(items[2].load()).moves
     logits = runner.network.classifier(
         runner.network(torch.tensor(np.stack([moves[:20], moves[-20:]])))
     )

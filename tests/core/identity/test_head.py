@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from core.identity import head as module
-from core.identity.head import Head, fit_head, head_of
-from core.identity.space import Space, unit
-from core.identity.styles import styles_in
+from core.identity.head import Head, fit_head, head_of, styles_in
+from core.identity.projection import Projection, unit
 from core.windows import Windows
 
 SIZE = 16
 AXES = np.eye(SIZE, dtype="f4")
-SPACE = Space(np.zeros(SIZE, "f4"), 4 * AXES, AXES, AXES[:, :2])
+PROJECTION = Projection(np.zeros(SIZE, "f4"), 4 * AXES, AXES, AXES[:, :2])
 
 
 def writing(writer, count=30, seed=0):
@@ -27,11 +26,11 @@ def fitted(writers, previous=None, loaded=None):
             loaded.append(writers[row])
         return [writing(writers[row])] + [writing(writers[row] + 100)] * (writers[row] % 4 == 0)
 
-    return fit_head(SPACE, np.array(writers, np.uint64), load, previous=previous)
+    return fit_head(PROJECTION, np.array(writers, np.uint64), load, previous=previous)
 
 
 def scores(head, windows):
-    return head.rows @ head.whitened(SPACE.summarise(windows).means)[0]
+    return head.rows @ head.whitened(PROJECTION.summarise(windows).means)[0]
 
 
 def best(head, writer):
@@ -47,19 +46,19 @@ def few_founders(monkeypatch):
 
 def test_fine_tuning_lowers_the_loss():
     reports = []
-    head_of(SPACE, [[writing(n)] for n in range(8)], reports.append)
+    head_of(PROJECTION, [[writing(n)] for n in range(8)], reports.append)
     losses = [report.loss for report in reports if report.loss is not None]
     assert losses[-1] < 0.8 * losses[0]
 
 
 def test_one_writer_is_enough():
-    head = head_of(SPACE, [[writing(0)]])
+    head = head_of(PROJECTION, [[writing(0)]])
     own, other = (scores(head, writing(n, seed=1))[0] for n in (0, 1))
     assert own > 0.8 > other
 
 
 def test_much_writing_does_not_swamp_little():
-    head = head_of(SPACE, [[writing(0, 2000)], *([writing(n, 12)] for n in range(1, 6))])
+    head = head_of(PROJECTION, [[writing(0, 2000)], *([writing(n, 12)] for n in range(1, 6))])
     assert [best(head, n) for n in range(6)] == list(range(6))
 
 
@@ -84,7 +83,7 @@ def test_one_more_writer_reads_only_their_neighbours(few_founders):
 
 
 def test_a_writer_whose_samples_are_all_unreadable_harms_nobody():
-    head = head_of(SPACE, [[Windows.none(SIZE)], [writing(1)], [writing(2)]])
+    head = head_of(PROJECTION, [[Windows.none(SIZE)], [writing(1)], [writing(2)]])
     assert np.isfinite(head.rows).all()
     assert [best(head, 1), best(head, 2)] == [1, 2]
     np.testing.assert_allclose(head.rows[1:], unit(head.rows[1:]), atol=1e-6)
@@ -93,7 +92,7 @@ def test_a_writer_whose_samples_are_all_unreadable_harms_nobody():
 def test_unlike_writing_is_kept_as_separate_styles():
     first, second = writing(0), writing(1)
     opposite = replace(first, embeddings=-writing(0, seed=1).embeddings)
-    styles = styles_in(SPACE, Windows.join([first, opposite]))
+    styles = styles_in(PROJECTION, Windows.join([first, opposite]))
     np.testing.assert_array_equal(styles[0].embeddings, first.embeddings)
     assert len(styles) == 2
-    assert len(styles_in(SPACE, Windows.join([second, writing(1, seed=1)]))) == 1
+    assert len(styles_in(PROJECTION, Windows.join([second, writing(1, seed=1)]))) == 1

@@ -3,7 +3,7 @@ import pytest
 
 from core.ink.ink import Ink
 from core.ink.render import Pen, draw, lay_out
-from core.scan.strips import FINE, STRIP_HEIGHT, UNIT
+from core.strips import FINE, STRIP_HEIGHT, UNIT
 from tests.corpora import ink_of
 
 

@@ -29,7 +29,7 @@ def test_an_identification_shows_its_evidence_and_names_stay_text(stocked_engine
     page = identification_report(stocked_engine, Input(HOSTILE, medium(lines(2, 4, 3)), "ab" * 32))
     pictures = checked(page)
     assert f"Identified as <bdi>{escape(HOSTILE).replace('&quot;', '&#34;')}" in page
-    assert "ab" * 32 in page and stocked_engine.panel.runner("cnn").model.fingerprint in page
+    assert "ab" * 32 in page and stocked_engine.runner("cnn").model.fingerprint in page
     assert len(pictures) == 13
     assert all(picture.convert("L").getextrema()[0] < 200 for picture in pictures)
 

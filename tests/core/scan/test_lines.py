@@ -10,7 +10,7 @@ from core.errors import SampleError
 from core.formats import read_sample
 from core.scan.lines import count_lines, find_lines
 from core.scan.scan import Box, Scan
-from core.scan.strips import FINE, STRIP_HEIGHT
+from core.strips import FINE, STRIP_HEIGHT
 from tests.scanned import (
     BORDER,
     PAPERS,

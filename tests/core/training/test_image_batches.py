@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.scan.strips import STRIP_HEIGHT
+from core.strips import STRIP_HEIGHT
 from core.training.image_batches import ImageBatches
 from core.training.recipes import RECIPES
 from tests.corpora import items_of

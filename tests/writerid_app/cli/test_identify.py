@@ -99,12 +99,17 @@ def test_writing_added_to_the_wrong_writer_is_pointed_out_and_removed_by_file(st
 def test_warnings_leave_the_status_zero(study, tmp_path):
     command = ("enroll", "--gallery", tmp_path / "gallery", "--name")
     run(*command, "Writer A", study / "writers/Writer A")
-    write_ink(junk(0)["spiral"], tmp_path / "spiral.inkml")
     twin = run(*command, "Twin", study / "queries/0.inkml")
-    doodler = run(*command, "Doodler", tmp_path / "spiral.inkml")
-    assert (twin.exit_code, doodler.exit_code) == (0, 0)
+    assert twin.exit_code == 0
     assert "matches Writer A" in twin.stderr
+
+
+def test_a_scribble_is_not_enrolled(tmp_path):
+    write_ink(junk(0)["spiral"], spiral := tmp_path / "spiral.inkml")
+    doodler = run("enroll", "--gallery", tmp_path / "gallery", "--name", "Doodler", spiral)
+    assert doodler.exit_code == 1
     assert "not handwriting" in doodler.stderr
+    assert not (tmp_path / "gallery").exists()
 
 
 @pytest.mark.parametrize("arguments", [("enroll",), ("enroll", "--name", "A"), ("identify",)])

@@ -9,7 +9,7 @@ import pytest
 
 from core.models.files import read_model
 from core.training import loop
-from core.training.calibration import fit, trust
+from core.training.calibration import fit, network
 from tests.corpora import TINY_RHS, items_of, rows_of, save_folder, settings, writerid
 
 UNCALIBRATED = settings(TINY_RHS | {"aside": 0})
@@ -44,7 +44,7 @@ def out(tmp_path):
 def test_a_trained_model_is_calibrated_and_identifies(
     recipe, medium, changes, tmp_path, out, monkeypatch
 ):
-    monkeypatch.setattr(trust, "MOST_STEPS", 5)
+    monkeypatch.setattr(network, "MOST_STEPS", 5)
     monkeypatch.setattr(fit, "MOST_TRIALS", 12)
     corpus = save_folder(items_of(range(5), 2, medium=medium), tmp_path / "corpus")
     changes = {"steps": 2, "batch": 4} | changes | ({} if recipe == "rhs" else {"dimensions": 32})

@@ -13,7 +13,7 @@ from core.engine import Engine
 from core.formats import write_ink
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
-from core.identity.findings import ENOUGH_WORDS
+from core.identity.enrolment import ENOUGH_WORDS
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from tests.writerid_app import driving, engine_jobs

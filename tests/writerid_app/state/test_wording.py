@@ -10,12 +10,13 @@ from writerid_app.state.wording import announce
         ("identified", False, True, "Writer A"),
         ("unknown", False, True, "Not enrolled"),
         ("undecided", False, True, "Keep writing"),
-        ("undecided", False, False, "Cannot tell"),
+        ("undecided", False, False, "Undecided"),
         ("undecided", True, True, "Several writers"),
     ],
 )
 def test_only_an_identification_puts_a_name_up(decision, several_hands, growing, headline):
-    verdict = Verdict(decision, (Candidate("Writer A", 0.9),), 0.1, 6, "", {}, several_hands)
+    best, more = (Candidate("Writer A", 0.9),), decision == "undecided" and not several_hands
+    verdict = Verdict(decision, best, 0.1, 6, "", {}, several_hands, more)
     assert announce(verdict, growing=growing).headline == headline
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from core.analysis.compare import compare
-from core.analysis.inputs import Input, handwriting
+from core.analysis.inputs import Input
 from core.engine import Engine
 from core.errors import SampleError
 from core.formats import Hints
@@ -46,7 +46,7 @@ def compare_command(
         for path in paths:
             with batch.file(path):
                 each = boxes.read(path, hints, position=position)
-                handwriting(engine, each.sample)
+                engine.read(each.sample)
                 found.append((path, each))
         return found
 

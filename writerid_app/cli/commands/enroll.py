@@ -64,9 +64,8 @@ def enroll(
             for path in paths:
                 with batch.file(path):
                     sample = read_sample(path, hints)
-                    if fault := engine.read(sample).fault:
-                        output.message(f"Warning: {path}: {fault}")
-                    elif folder is None and (other := _mistaken_for(engine, writer, sample)):
+                    engine.read(sample)  # refuses what is blank or a scribble
+                    if folder is None and (other := _mistaken_for(engine, writer, sample)):
                         output.message(f"Warning: {path}: {MISFILED.format(other, writer)}")
                     samples.append((sample, Provenance(session=session, file=path.name)))
             if samples:

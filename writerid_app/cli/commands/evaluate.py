@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from core.engine import Engine
 from core.evaluation.evaluate import evaluate as measure
+from core.evaluation.evaluate import record
 from core.evaluation.plots import make_report_folder, save_report, saved_amounts
 from core.evaluation.report import FIGURES, Protocol, Report, Settings
 from core.formats import Hints
@@ -53,6 +54,7 @@ def _count(name: str, meaning: str) -> Any:
 @click.option("--analyses", is_flag=True, help="Also measure comparing, parts and grouping.")
 @click.option("--out", type=FOLDER, help="A folder for JSON and plots.")
 @click.option("--beside", multiple=True, type=PLACE, help="An earlier --out to plot beside this.")
+@click.option("--record", "title", help="Store the error rates in each --model, under this title.")
 @json_option
 @engine_options
 @hint_options
@@ -63,6 +65,7 @@ def evaluate(
     sources: tuple[str, ...],
     out: Path | None,
     beside: tuple[Path, ...],
+    title: str | None,
     options: Options,
     hints: Hints,
     as_json: bool,
@@ -79,6 +82,8 @@ def evaluate(
         raise click.UsageError("--query-corpus and --analyses belong to --protocol enrol.")
     if beside and not out:
         raise click.UsageError("--beside adds to the plots, so it needs --out.")
+    if title and not options.models:
+        raise click.UsageError("--record changes a model's file, so it needs --model.")
     curves = [curve for folder in beside for curve in saved_amounts(folder)]
     engine = Engine(gallery, options)
     items = read_corpus(corpus, hints) if corpus else read_gallery(engine.gallery)
@@ -93,6 +98,8 @@ def evaluate(
         output.result(report.to_json(), line, as_json=as_json)
     if out:
         save_report(report, out, curves)
+    if title:
+        record(report, title, options.models)
     if report.faults:
         raise click.exceptions.Exit(1)
 
@@ -100,7 +107,7 @@ def evaluate(
 def _lines(report: Report) -> Iterator[str]:
     yield f"{report.summary()} In brackets: 95% intervals over writers."
     for name, figure in report.findings.figures.items():
-        yield f"  {FIGURES[name]:<44}{figure}"
+        yield f"  {FIGURES[name]:<46}{figure}"
     for curve in report.findings.amounts:
         points = (f"{x}: {y.value:.1f}%" for x, y in zip(curve.x, curve.y, strict=True))
         yield f"Right by the number of {curve.name}: {', '.join(points)}"

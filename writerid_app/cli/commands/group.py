@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from core.analysis.group import check_count, groups_of
-from core.analysis.inputs import handwriting
 from core.engine import Engine
 from core.errors import WriterIdError
 from core.formats import Hints, read_sample
@@ -51,9 +50,9 @@ def group(
         for done, path in enumerate(paths):
             listener(Progress("Reading the writing", done, len(paths)))
             with batch.file(path):
-                readings[path] = handwriting(engine, read_sample(path, hints))
+                readings[path] = engine.read(read_sample(path, hints))
         paths = list(readings)
-        found = groups_of(engine.panel, list(readings.values()), listener)
+        found = groups_of(engine, list(readings.values()), listener)
     groups = {number: [paths[row] for row in rows] for number, rows in enumerate(found, 1)}
     for number, members in groups.items():
         for path in members:

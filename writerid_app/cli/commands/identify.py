@@ -10,7 +10,6 @@ from core.engine import Engine
 from core.formats import Hints
 from core.identity.verdict import Verdict
 from core.options import Options
-from core.wording import percent
 from writerid_app.cli import output
 from writerid_app.cli.batch import Batch, files_argument
 from writerid_app.cli.hints import hint_options
@@ -32,7 +31,9 @@ def identify(
         with batch.file(path), output.progress_bar() as listener:
             verdict = identify_file(engine, path, hints, listener)
             row = {"file": str(path), **row_of(verdict)}
-            output.result(row, f"{path}: {sentence_of(verdict)}", as_json=as_json)
+            why = f". {verdict.reason}" * bool(verdict.reason)
+            advice = " See `writerid parts`." * verdict.several_hands
+            output.result(row, f"{path}: {verdict.summary}{why}{advice}", as_json=as_json)
         output.messages(engine.take_notices())
     if not engine.snapshot().writers:
         output.message(f"Nobody is enrolled in {gallery}.")
@@ -49,13 +50,3 @@ def row_of(verdict: Verdict) -> dict[str, Any]:
         "reason": verdict.reason,
         "several_hands": verdict.several_hands,
     }
-
-
-def sentence_of(verdict: Verdict) -> str:
-    if verdict.writer:
-        return f"{verdict.writer} ({percent(verdict.candidates[0].probability)})"
-    if verdict.several_hands:
-        return f"several writers. {verdict.reason} See `writerid parts`."
-    if not verdict.candidates:
-        return f"cannot tell. {verdict.reason}"
-    return f"{'not enrolled' if verdict.decision == 'unknown' else 'undecided'}. {verdict.reason}"

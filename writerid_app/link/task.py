@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.progress import Progress
-from writerid_app.backend.link import EngineLink, PendingCall
+from writerid_app.link.engine_link import EngineLink, PendingCall
 
 Job = Callable[..., Any]
 Slot = Callable[[Any], object]

@@ -7,18 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core.analysis.inputs import Input, handwriting, read_input
+from core.analysis.inputs import Input, read_input
 from core.engine import Engine
 from core.errors import SampleError, WriterIdError
 from core.formats import Hints, find_samples, read_sample
 from core.formats.hints import AmbiguityError
 from core.gallery.change import Added
 from core.gallery.digest import digest_of
-from core.identity.evidence import Examination
-from core.identity.findings import EnrolmentCheck
-from core.identity.verdict import Verdict
+from core.identity.embedding import Reading
+from core.identity.enrolment import EnrolmentCheck
 from core.progress import Listener, Progress
-from core.reading.reading import Reading
 from core.sample import Medium, Sample
 from core.scan.scan import Scan
 
@@ -30,15 +28,6 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
     """Load the models and embed the gallery. Returns the compute device, in words."""
     engine.warm_up(listener=listener)
     return engine.device()
-
-
-def examine(engine: Engine, sample: Sample, **choices: Any) -> Examination:
-    """As the engine's, but a scribble gets no candidates: their probabilities mean nothing."""
-    found = engine.examine(sample, **choices)
-    if found.verdict.writer is None and (fault := engine.panel.read(sample).fault):
-        verdict = Verdict("undecided", (), unknown_probability=1.0, words=0.0, reason=fault)
-        return replace(found, verdict=verdict, evidence={}, sampled={})
-    return found
 
 
 @dataclass(frozen=True)
@@ -74,10 +63,6 @@ def read_file(engine: Engine, path: Path, hints: Hints) -> tuple[Sample, Hints]:
     return read_sample(path, hints), hints
 
 
-def move_sample(engine: Engine, sample_id: str, name: str) -> None:
-    engine.gallery.move_sample(sample_id, name)
-
-
 def export_writers(engine: Engine, path: Path, names: Sequence[str] | None) -> list[str]:
     """Returns a note on each damaged sample that was left out."""
     from core.gallery.transfer import export_gallery
@@ -103,10 +88,9 @@ def enrolled_words(engine: Engine, name: str) -> dict[Medium, float]:
 def appraise(engine: Engine, sample: Sample) -> tuple[float, str]:
     """About how many words the sample holds, or else why it cannot be enrolled."""
     try:
-        reading = engine.read(sample)
+        return engine.read(sample).words, ""
     except SampleError as error:
         return 0.0, str(error)
-    return (0.0, reading.fault) if reading.fault else (reading.words, "")
 
 
 def check_usable(
@@ -142,15 +126,9 @@ def read_for_grouping(engine: Engine, path: Path, hints: Hints) -> tuple[Reading
     """The reading, a thumbnail as an image file's bytes, and the hints that it took."""
     from core.report.pictures import whole
 
-    reading = handwriting(engine, sample := read_sample(path, hints))
+    reading = engine.read(sample := read_sample(path, hints))
     first = Scan(sample.pages[:1]) if isinstance(sample, Scan) else sample
     return reading, whole(first, (), THUMBNAIL)[0].content, hints
-
-
-def group(engine: Engine, readings: Sequence[Reading], *, listener: Listener) -> list[list[int]]:
-    from core.analysis.group import groups_of
-
-    return groups_of(engine.panel, readings, listener)
 
 
 def read_again(engine: Engine, files: Sequence[tuple[Path, Hints]]) -> list[Sample]:

@@ -24,7 +24,7 @@ def opened(folder):
 
 
 def fitted(folder):
-    return opened(folder).roster.judge("ink").heads["bilstm"]
+    return opened(folder).identifier("ink").scorer.heads["bilstm"]
 
 
 def stored(gallery):
@@ -105,7 +105,7 @@ def test_a_damaged_sample_counts_again_once_it_is_enrolled_again(gallery):
     engine = opened(gallery.folder)
     engine.warm_up()
     engine.enrol("4", [line(4)])
-    np.testing.assert_equal(engine.roster.judge("ink").heads["bilstm"].to_arrays(), expected)
+    np.testing.assert_equal(engine.identifier("ink").scorer.heads["bilstm"].to_arrays(), expected)
     assert stored(gallery)
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ink.normalise import letter_height, vertical_runs
+from core.letter_height import letter_height, vertical_runs
 
 STRIP_HEIGHT = 48  # pixels
 LETTER_PIXELS = 16  # one letter height

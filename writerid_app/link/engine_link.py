@@ -16,7 +16,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from core.options import Options
 from core.progress import Listener, Progress
-from writerid_app.backend.worker import Reply, Request, serve
+from writerid_app.link.worker import Reply, Request, serve
 
 CLOSING_WAIT_S = 20.0
 RESTARTED = "The engine stopped unexpectedly and was started again."

@@ -1,4 +1,4 @@
-"""Fits the trust network, the runners' fusion and the thresholds to trials."""
+"""Fits the calibration network, the runners' fusion and the thresholds to trials."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,23 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from core.identity.calibration import SLOPE, Trust, log_ratios, standardised
-from core.identity.judge import (
+from core.identity.calibration import (
     AMOUNTS,
-    FEWEST_WORDS,
     RATES,
     RATIO_EDGES,
     SIZES,
+    SLOPE,
+    CalibrationNet,
     log_odds,
+    log_ratios,
     nearness,
     probabilities,
+    standardised,
 )
-from core.identity.space import Floats
+from core.identity.identifier import FEWEST_WORDS
+from core.identity.projection import Floats
 from core.options import DEFAULT_FALSE_NAMING_RATE
-from core.training.calibration.trials import Trial
+from core.training.calibration.trials import SimulatedGallery
 
 MEMBERS, UNITS = 4, 24  # several small networks, averaged
 MOST_STEPS, STEPS_PER_TRIAL, BATCH = 3000, 10, 1024
@@ -36,24 +39,24 @@ def _padded(rows: Sequence[Floats]) -> Tensor:
     return torch.from_numpy(np.concatenate(padded))
 
 
-def _sizes(trials: Sequence[Trial]) -> Floats:
+def _sizes(trials: Sequence[SimulatedGallery]) -> Floats:
     """(queries,) writers in each one's gallery."""
     return np.concatenate([np.full(len(t.truth), t.scores.shape[1], np.float32) for t in trials])
 
 
-def _labels(trials: Sequence[Trial]) -> tuple[Tensor, Tensor]:
+def _labels(trials: Sequence[SimulatedGallery]) -> tuple[Tensor, Tensor]:
     """Each query's class, with 0 for a stranger, and the log of its gallery's size."""
     classes = np.concatenate([trial.truth for trial in trials]) + 1
     return torch.from_numpy(classes), torch.from_numpy(np.log(_sizes(trials)))
 
 
 def _loss(ratios: Tensor, classes: Tensor, log_sizes: Tensor) -> Tensor:
-    """Cross-entropy of `judge.probabilities`, for (..., queries, writers) log ratios."""
+    """Cross-entropy of `probabilities`, for (..., queries, writers) log ratios."""
     logits = functional.pad(ratios - log_sizes[:, None], (1, 0))
     return -logits.log_softmax(-1)[..., torch.arange(len(classes)), classes].mean()
 
 
-def fit_trust(trials: Sequence[Trial]) -> Trust:
+def fit_network(trials: Sequence[SimulatedGallery]) -> CalibrationNet:
     features = np.concatenate([trial.features for trial in trials])
     limits = np.quantile(features, [0.0005, 0.9995], axis=0).astype(np.float32)
     inputs = torch.from_numpy(standardised(features, limits))
@@ -80,18 +83,20 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
         (_loss(ratios, classes[rows], log_sizes[rows]) + decay * size / MEMBERS).backward()
         optimiser.step()
     first, second = hidden.detach().numpy(), output.detach().numpy() / MEMBERS
-    return Trust(
+    return CalibrationNet(
         limits,
         np.hstack(list(first)),
         np.vstack([*second[:, :UNITS], second[:, UNITS:].sum(axis=0)]),
     )
 
 
-def ratios_of(trust: Trust, trials: Sequence[Trial]) -> list[Floats]:
-    return [log_ratios(trial.scores, *trust(trial.features)) for trial in trials]
+def ratios_of(network: CalibrationNet, trials: Sequence[SimulatedGallery]) -> list[Floats]:
+    return [log_ratios(trial.scores, *network(trial.features)) for trial in trials]
 
 
-def fit_fusion(pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+def fit_fusion(
+    pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[SimulatedGallery]
+) -> Floats:
     """The weights of two runners' log ratios on the same trials, and a bias."""
     both = torch.stack([_padded(pen), _padded(image)], dim=-1)
     classes, log_sizes = _labels(trials)
@@ -108,7 +113,7 @@ def fit_fusion(pen: Sequence[Floats], image: Sequence[Floats], trials: Sequence[
     return fusion.detach().numpy()
 
 
-def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+def stranger_odds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
     """(SIZES, AMOUNTS, RATES) the log odds that strangers reach.
 
     The rates come from all trials. Each size and amount shifts them by what its own trials show.
@@ -131,7 +136,7 @@ def stranger_odds(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
     return np.asarray(shifts + reached + np.log(measurable / RATES), np.float32)
 
 
-def comparisons(ratios: Sequence[Floats], trials: Sequence[Trial]) -> Floats:
+def comparisons(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
     """(2, bins) how often the one writer of a gallery, and others, reach each ratio."""
     lone = [n for n, trial in enumerate(trials) if trial.scores.shape[1] == 1]
     found = np.concatenate([ratios[n][:, 0] for n in lone]) / np.log(10)

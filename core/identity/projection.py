@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.models.files import fingerprint_of
 from core.windows import Windows
 
 Floats = NDArray[np.float32]
 WINDOW_WORDS = 0.7  # about what one window holds, taken by itself
-COHORT_NEIGHBOURS = 5
+COHORT_NEIGHBOURS = 5  # so that one chance likeness does not pass for a familiar script
 RECENT_WINDOWS = 16  # sets of them; one examination pools the same windows in several ways
 
 
@@ -48,13 +49,20 @@ class Summaries:
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
-    """Embeddings, centred and scaled so that a typical writer varies alike in every direction."""
+class Projection:
+    """Centres embeddings and applies within-class covariance normalisation (WCCN).
+
+    Afterwards a typical writer varies alike in every direction.
+    """
 
     centre: Floats  # (embedding dimensions,)
     projection: Floats  # (embedding dimensions, dimensions)
     cohort: Floats  # (training writers, dimensions) unit means
     broad: Floats  # (dimensions, axes) the few directions in which training writers differ most
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of({field.name: getattr(self, field.name) for field in fields(self)})
 
     def project(self, embeddings: Floats) -> Floats:
         return np.asarray((unit(embeddings) - self.centre) @ self.projection)
@@ -85,5 +93,5 @@ class Space:
 
 
 @lru_cache(RECENT_WINDOWS)
-def _points(space: Space, windows: Windows) -> Floats:
-    return space.project(windows.embeddings)
+def _points(projection: Projection, windows: Windows) -> Floats:
+    return projection.project(windows.embeddings)

@@ -1,6 +1,6 @@
 """Stand-ins for scripts, devices and days that the training data lacks.
 
-In a disguise that the encoder never saw, everyone's writing looks more alike, as it does in an
+In a condition that the encoder never saw, everyone's writing looks more alike, as it does in an
 unfamiliar script. Calibration learns from these when not to trust a high score.
 """
 
@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from core.ink.ink import Ink
-from core.ink.normalise import letter_height
+from core.letter_height import letter_height
 from core.sample import Medium
 from core.scan.scan import Scan
 from core.training.pen_augmentation import on_another_device
@@ -22,7 +22,7 @@ AS_WRITTEN = "as written"
 
 
 @dataclass(frozen=True)
-class Disguise:
+class Condition:
     change: Callable[[Any, Random], Any]
     weight: float  # its share of the trials
     later_only: bool = False  # the enrolment stays as it is, and one writer's queries change alike
@@ -82,19 +82,19 @@ def _leaning(page: Any, random: Random) -> Any:
     return cv2.warpAffine(page, matrix, size, borderValue=[float(np.median(page))] * 3)
 
 
-DISGUISES: dict[Medium, dict[str, Disguise]] = {
+CONDITIONS: dict[Medium, dict[str, Condition]] = {
     "ink": {
-        AS_WRITTEN: Disguise(lambda ink, _: ink, 3),
-        "another day": Disguise(_on_another_day, 2, later_only=True),
-        "turned": Disguise(lambda ink, _: ink.transformed(_rotation(-55) * [[-1], [1]]), 1),
-        "in blocks": Disguise(_in_blocks, 1.5),
-        "even pace": Disguise(_at_even_pace, 1),
+        AS_WRITTEN: Condition(lambda ink, _: ink, 3),
+        "another day": Condition(_on_another_day, 2, later_only=True),
+        "turned": Condition(lambda ink, _: ink.transformed(_rotation(-55) * [[-1], [1]]), 1),
+        "in blocks": Condition(_in_blocks, 1.5),
+        "even pace": Condition(_at_even_pace, 1),
     },
     "scan": {
-        AS_WRITTEN: Disguise(lambda scan, _: scan, 3),
-        "another pen": Disguise(_on_pages(_with_another_pen), 2, later_only=True),
-        "leaning": Disguise(_on_pages(_leaning), 1),
-        "narrowed": Disguise(
+        AS_WRITTEN: Condition(lambda scan, _: scan, 3),
+        "another pen": Condition(_on_pages(_with_another_pen), 2, later_only=True),
+        "leaning": Condition(_on_pages(_leaning), 1),
+        "narrowed": Condition(
             _on_pages(lambda page, _: cv2.resize(page[::-1], None, fx=0.5, fy=1)), 1
         ),
     },

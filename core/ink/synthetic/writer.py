@@ -18,7 +18,7 @@ _STRIDES = np.sqrt([2, 3, 7, 11, 13, 19, 23, 29, 31, 41, 43, 53, 59, 71, 73, 5, 
 
 
 @dataclass(frozen=True, eq=False)
-class Hand:
+class SyntheticWriter:
     """Lengths are in x-heights."""
 
     number: int
@@ -92,7 +92,7 @@ class Hand:
         return np.column_stack([left + size[0] * self.width * x + shake[0], y, stop])
 
 
-def synthetic_writer(number: int) -> Hand:
+def synthetic_writer(number: int) -> SyntheticWriter:
     """The same person for the same number, from 0 up."""
     random = np.random.default_rng(number)
     shares = iter((0.5 + number * _STRIDES) % 1)
@@ -101,7 +101,7 @@ def synthetic_writer(number: int) -> Hand:
         return float(low + (high - low) * next(shares))
 
     forms = {c: forms_of(c)[random.integers(len(forms_of(c)))] for c in CHARACTERS}
-    return Hand(
+    return SyntheticWriter(
         number=number,
         forms={character: _personal(form, random) for character, form in forms.items()},
         joins=between(-0.3, 1.3),

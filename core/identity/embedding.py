@@ -1,0 +1,174 @@
+"""From a sample to its embedded windows, with no gallery involved."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from core.collector import importing
+from core.errors import ModelError
+from core.gallery.digest import digest_of
+from core.ink.ink import Ink
+from core.ink.normalise import STEPS_PER_WORD
+from core.ink.passages import passages
+from core.ink.plausibility import why_not_handwriting
+from core.models.architectures import runner_type
+from core.models.files import Model, read_model, shipped_model
+from core.sample import Medium, Sample, medium_of
+from core.windows import RunnerName, Windows
+
+if TYPE_CHECKING:
+    from core.models.devices import Compute
+    from core.models.runner import Runner
+
+REMEMBERED = 512  # results, each for one passage or scan: several pages of live ink
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A sample as the runners see it."""
+
+    medium: Medium
+    windows: Mapping[RunnerName, Windows]  # only runners that found something to read
+    fault: str = ""  # why this is not handwriting
+
+    @property
+    def words(self) -> float:
+        """About how much was written, by the first runner's count."""
+        return next((float(windows.words.sum()) for windows in self.windows.values()), 0.0)
+
+
+def merged(readings: Sequence[Reading]) -> Reading:
+    """Readings of one medium taken as one. Their windows' places no longer mean anything."""
+    names = dict.fromkeys(name for reading in readings for name in reading.windows)
+    windows = {
+        name: Windows.join([r.windows[name] for r in readings if name in r.windows])
+        for name in names
+    }
+    fault = readings[0].fault if all(reading.fault for reading in readings) else ""
+    return Reading(readings[0].medium, windows, fault)
+
+
+@dataclass(frozen=True)
+class _Passage:
+    sample: Sample
+    first_point: int
+    key: Hashable
+
+
+class Embedder:
+    """Runs samples through the models, and remembers recent passages so that live ink costs little.
+
+    `models` replace the shipped ones of their kind. Each, and torch, is loaded at its first use.
+    """
+
+    def __init__(self, models: Sequence[Path | Model] = (), device: str = "auto") -> None:
+        self._models, self._device = models, device
+        self._runners: dict[RunnerName, Runner] = {}
+        self._recent: dict[Hashable, Any] = {}
+        self._last: tuple[Sample, list[_Passage], str] | None = None
+
+    @cached_property
+    def compute(self) -> "Compute":
+        with importing():
+            from core.models.devices import Compute
+
+        return Compute(self._device)
+
+    @cached_property
+    def chosen(self) -> dict[RunnerName, Model]:
+        models = [m if isinstance(m, Model) else read_model(m) for m in self._models]
+        chosen = {runner_type(model.architecture).name: model for model in models}
+        if len(chosen) < len(models):
+            raise ModelError("Choose at most one pen model and one CNN.")
+        return chosen
+
+    def runner(self, name: RunnerName) -> "Runner":
+        if name not in self._runners:
+            model = self.chosen.get(name) or read_model(shipped_model(name))
+            self._runners[name] = runner_type(model.architecture)(model, self.compute)
+        return self._runners[name]
+
+    def take_notices(self) -> list[str]:
+        if not self._runners:
+            return []
+        notices, self.compute.notices = self.compute.notices, []
+        return notices
+
+    def read(self, sample: Sample, names: Sequence[RunnerName]) -> Reading:
+        """Embeds evenly spaced windows. Scribbled passages are left out, unless all are."""
+        parts, fault = self._passages(sample)
+        found = {
+            name: Windows.join([_placed(self._even(self.runner(name), p), p) for p in parts])
+            for name in names
+        }
+        return Reading(medium_of(sample), {name: w for name, w in found.items() if len(w)}, fault)
+
+    def random_windows(self, sample: Sample, name: RunnerName, count: int, seed: int) -> Windows:
+        """Embeds up to `count` windows at random places. Most stay chosen as the ink grows."""
+        return Windows.join(list(self._random_windows(sample, self.runner(name), count, seed)))
+
+    def forget(self) -> None:
+        self._recent.clear()
+        self._last = None
+
+    def _random_windows(
+        self, sample: Sample, runner: "Runner", count: int, seed: int
+    ) -> Iterator[Windows]:
+        parts, _ = self._passages(sample)
+        evens = [self._even(runner, part) for part in parts]
+        sizes = [int(np.ceil(STEPS_PER_WORD * even.words.sum())) for even in evens]
+        draws = np.random.default_rng(seed).random(sum(sizes))
+        places = np.sort(
+            np.argpartition(draws, count)[:count] if count < len(draws) else np.argsort(draws)
+        )
+        for part, even, size in zip(parts, evens, sizes, strict=True):
+            here, places = places[places < size], places[places >= size] - size
+            if not len(here):
+                yield even[:0]
+                continue
+            embed = partial(runner.embed_at, part.sample, even, here / size)
+            key = (runner.model.fingerprint, part.key, here.tobytes())
+            yield _placed(self._remembered(key, embed), part)
+
+    def _passages(self, sample: Sample) -> tuple[list[_Passage], str]:
+        """Splits a sample into passages of about a line. The last sample's are cached."""
+        if self._last is None or self._last[0] is not sample:
+            self._last = sample, *self._cut(sample)
+        return self._last[1:]
+
+    def _cut(self, sample: Sample) -> tuple[list[_Passage], str]:
+        if not isinstance(sample, Ink):
+            return [_Passage(sample, 0, digest_of(sample))], ""
+        parts = [self._passage(sample, rows) for rows in passages(sample)]
+        faults = [
+            self._remembered(part.key, partial(why_not_handwriting, part.sample))  # type: ignore[arg-type]
+            for part in parts
+        ]
+        writing = [part for part, fault in zip(parts, faults, strict=True) if not fault]
+        return (writing, "") if writing else (parts, faults[0])
+
+    def _passage(self, ink: Ink, rows: slice) -> _Passage:
+        time_ms = None if ink.time_ms is None else ink.time_ms[rows]
+        arrays = (ink.xy[rows], ink.down[rows], ink.start[rows], time_ms)
+        key = hash(tuple(array.tobytes() for array in arrays if array is not None))
+        return _Passage(Ink(*arrays), rows.start, key)
+
+    def _even(self, runner: "Runner", part: _Passage) -> Windows:
+        key = (runner.model.fingerprint, part.key)
+        return self._remembered(key, partial(runner.embed, part.sample))
+
+    def _remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        result: Result = self._recent.pop(key) if key in self._recent else work()
+        self._recent[key] = result
+        if len(self._recent) > REMEMBERED:
+            del self._recent[next(iter(self._recent))]
+        return result
+
+
+def _placed(windows: Windows, part: _Passage) -> Windows:
+    return replace(windows, spans=windows.spans + part.first_point) if part.first_point else windows

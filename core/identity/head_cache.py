@@ -1,0 +1,119 @@
+"""Keeps a gallery's embeddings and heads in step with it, while any process may change it."""
+
+import numpy as np
+
+from core.errors import GalleryError, SampleError
+from core.gallery import lineage
+from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
+from core.gallery.gallery import Gallery
+from core.identity import head as fitting
+from core.identity.embedding import Embedder, Reading, merged
+from core.identity.head import Head, fit_head, styles_in
+from core.identity.scoring import Backend, Scorer
+from core.progress import Listener, ignore
+from core.sample import Medium
+from core.windows import RunnerName, Windows
+
+METHOD = 3  # part of every cache's key: raise it when windows or heads come out differently
+
+
+class HeadCache:
+    def __init__(self, gallery: Gallery, embedder: Embedder) -> None:
+        self.gallery, self._embedder = gallery, embedder
+        self.notices: list[str] = []
+        self._unusable: set[str] = set()
+        self._heads: dict[str, Head] = {}
+        self._scorers: dict[Medium, tuple[str, Scorer]] = {}
+
+    def scorer(self, backend: Backend, listener: Listener = ignore) -> Scorer:
+        """For everyone who has enrolled in the back end's medium, as the gallery is now."""
+        snapshot, medium = self.gallery.snapshot(), backend.medium
+        revision, last = self._scorers.get(medium, ("", None))
+        if last is None or last.backend is not backend or revision != snapshot.revision:
+            self._notice_repairs(snapshot)
+            writers = [writer for writer in snapshot.writers if writer.samples_in(medium)]
+            heads = {
+                name: self._head(name, backend, snapshot.revision, writers, listener)
+                for name in backend.calibrations
+                if writers
+            }
+            last = Scorer(backend, tuple(writer.name for writer in writers), heads)
+            self._scorers[medium] = snapshot.revision, last
+        return last
+
+    def reading(self, entries: list[SampleEntry], backend: Backend) -> Reading:
+        """Enrolled samples of the back end's medium, taken as one."""
+        found = [{name: self.windows(e, name) for name in backend.calibrations} for e in entries]
+        parts = [{name: w for name, w in each.items() if len(w)} for each in found or [{}]]
+        return merged([Reading(backend.medium, windows) for windows in parts])
+
+    def windows(self, entry: SampleEntry, name: RunnerName) -> Windows:
+        """An enrolled sample's windows: none, with a notice, if it cannot be read."""
+        runner = self._embedder.runner(name)
+        key = f"windows {METHOD} {runner.model.fingerprint}"
+        if arrays := self.gallery.read_cache(key, entry.id):
+            return Windows(**arrays)
+        revision, nothing = self.gallery.revision(), Windows.none(runner.network.dimensions)
+        try:
+            reading = self._embedder.read(self.gallery.read(entry.id), [name])
+        except (GalleryError, SampleError) as error:
+            if entry.id not in self._unusable:
+                self._unusable.add(entry.id)
+                self.notices.append(f"An enrolled sample is left out. {error}")
+            return nothing
+        windows = reading.windows.get(name, nothing)
+        self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
+        return windows
+
+    def _head(
+        self,
+        name: RunnerName,
+        backend: Backend,
+        revision: str,
+        writers: list[WriterEntry],
+        listener: Listener,
+    ) -> Head:
+        medium, projection = backend.medium, backend.calibrations[name].projection
+        model = self._embedder.runner(name).model.fingerprint
+        key = f"head {METHOD} {medium} {model} {projection.fingerprint}"
+        keys = np.array([writer.writing_key(medium) for writer in writers], np.uint64)
+
+        def load(row: int) -> list[Windows]:
+            found = [self.windows(entry, name) for entry in writers[row].samples_in(medium)]
+            return styles_in(projection, Windows.join(found))
+
+        head = self._heads.get(key)
+        if head is None and (arrays := self.gallery.read_cache(key)):
+            head = _restored(arrays)
+        if head is None or not np.array_equal(head.keys, keys):
+            head = fit_head(projection, keys, load, previous=head, listener=listener)
+            if not self._unusable:  # or a restored file would go on being left out
+                self.gallery.write_cache(key, _stored(head), revision=revision)
+        self._heads[key] = head
+        return head
+
+    def _notice_repairs(self, snapshot: Snapshot) -> None:
+        """A damaged sample that is enrolled again keeps its digest, so no key changes."""
+        if self._unusable:
+            listed = {entry.id for writer in snapshot.writers for entry in writer.samples}
+            if not self._unusable <= listed:
+                self._unusable &= listed
+                self._heads.clear()
+
+
+def _stored(head: Head) -> lineage.Arrays:
+    """A head as a gallery keeps it, so that a removal deletes only the rows that it touches."""
+    rows = head.to_arrays()
+    common = {"whitening": rows.pop("whitening")}
+    founders, sources = rows.pop("keys")[: fitting.FOUNDERS], rows.pop("sources")
+    rows["counts"] = np.zeros(len(head), np.int64)
+    rows["counts"][head.firsts] = head.counts
+    return lineage.traced(common, founders, rows, sources)
+
+
+def _restored(stored: lineage.Arrays) -> Head:
+    """After a removal it lacks the writers who were fitted against the removed one."""
+    arrays, sources = lineage.untraced(stored)
+    firsts = np.flatnonzero(arrays["counts"])
+    writers = {"counts": arrays["counts"][firsts], "keys": sources[firsts, 0]}
+    return Head.from_arrays({**arrays, **writers, "sources": sources})

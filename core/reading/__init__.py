@@ -1,1 +1,0 @@
-"""From a sample to its embedded windows, with no gallery involved."""

@@ -13,7 +13,7 @@ from core.gallery.change import Added, Change
 from core.gallery.disk import Layout, explained, locked, new_id
 from core.gallery.entries import Provenance, SampleEntry, Snapshot, WriterEntry
 from core.gallery.index import Index, era_of
-from core.gallery.names import clean_name, normal_form
+from core.gallery.names import clean_name, enrolled_as, normal_form
 from core.gallery.store import Store
 
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ def _combined(change: Change, samples: Sequence[SampleEntry]) -> list[SampleEntr
 
 
 def _writer(index: Index, name: str) -> WriterEntry:
-    writer = index.by_name.get(normal_form(name))
-    if writer is None:
+    found = enrolled_as(name, index.by_name)
+    if found is None:
         raise GalleryError(f"Nobody called {name} is enrolled.")
-    return writer
+    return index.by_name[found]

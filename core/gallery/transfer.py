@@ -16,7 +16,7 @@ from core.gallery.disk import FORMAT_VERSION, checked_id, explained, refuse_newe
 from core.gallery.entries import Provenance, SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from core.gallery.index import describe_sample, sample_entry
-from core.gallery.names import clean_name, unused_name
+from core.gallery.names import stored_name, unused_name
 from core.gallery.samples import decode
 from core.sample import Sample
 
@@ -65,7 +65,7 @@ def import_gallery(gallery: Gallery, path: Path) -> list[Added]:
             writers = [
                 WriterEntry(
                     checked_id(about["id"]),
-                    clean_name(about["name"]),
+                    stored_name(about["name"]),
                     tuple(map(sample_entry, about["samples"])),
                 )
                 for about in manifest["writers"]

@@ -9,7 +9,8 @@ import h5py
 import numpy as np
 
 from core.errors import GalleryError, SampleError
-from core.formats import Hints, find_writers, read_sample
+from core.formats import Hints, Skipped, find_writers, read_sample
+from core.formats.folders import Skip, unreported
 from core.formats.reading import format_of
 from core.formats.registry import PICTURES
 from core.gallery.digest import digest_of
@@ -35,8 +36,11 @@ class Item:
     session: str = ""  # the sitting, where it is known
 
 
-def read_corpus(path: Path, hints: Hints | None = None) -> list[Item]:
-    """A packed corpus, a folder of those, a gallery, or a folder with a subfolder a writer."""
+def read_corpus(path: Path, hints: Hints | None = None, skip: Skip = unreported) -> list[Item]:
+    """A packed corpus, a folder of those, a gallery, or a folder with a subfolder a writer.
+
+    `skip` is told of whatever else a folder holds.
+    """
     if path.is_file():
         return read_packed(path)
     gallery = Gallery(path)
@@ -44,7 +48,9 @@ def read_corpus(path: Path, hints: Hints | None = None) -> list[Item]:
         return read_gallery(gallery)
     packed = sorted(p for p in path.glob("[!.]*") if p.suffix.lower() in PACKED)
     items = [item for file in packed for item in read_packed(file)]
-    items = items or _read_folder(path, hints or Hints())
+    for other in sorted(set(path.iterdir()) - set(packed)) if items else ():
+        skip(Skipped(other, "The folder holds packed corpora, and only those are read."))
+    items = items or _read_folder(path, hints or Hints(), skip)
     if not items:
         raise SampleError(
             f"{path} is not a corpus. Give a folder with one subfolder for each writer, "
@@ -106,7 +112,7 @@ def read_gallery(gallery: Gallery) -> list[Item]:
     ]
 
 
-def _read_folder(folder: Path, hints: Hints) -> list[Item]:
+def _read_folder(folder: Path, hints: Hints, skip: Skip) -> list[Item]:
     """<writer>/<page>.<n>.<suffix>, or the same with a folder for each session in between."""
 
     def load(path: Path) -> Sample:
@@ -116,7 +122,7 @@ def _read_folder(folder: Path, hints: Hints) -> list[Item]:
             raise SampleError(f"{path}: {error}") from error
 
     name, items = folder.resolve().name, []
-    for writer, paths in find_writers(folder).items():
+    for writer, paths in find_writers(folder, skip).items():
         for path in paths:
             session = "/".join(path.relative_to(folder / writer).parts[:-1])
             page = f"{session}/{_page_of(path.name)}".lstrip("/")

@@ -1,7 +1,11 @@
 import pytest
 
 from core.errors import GalleryError
+from core.gallery.entries import Provenance
+from core.gallery.gallery import Gallery
 from core.gallery.names import clean_name, enrolled_as, stored_name
+from core.gallery.transfer import export_gallery, import_gallery
+from core.ink.synthetic import synthetic_writer
 
 
 @pytest.mark.parametrize("mark", ["\n", "\r\n", "\x85", "\u2028", "\v"])
@@ -30,3 +34,16 @@ def test_a_name_that_was_stored_with_fillers_can_be_found():
     assert [enrolled_as(name, names) for name in names] == names
     assert enrolled_as("Anna", names) == names[0]
     assert enrolled_as("Anna", [*names, "An\xadna"]) is None
+
+
+def test_a_writer_stored_with_a_filler_can_be_exported_renamed_and_removed(tmp_path, monkeypatch):
+    gallery, copy = Gallery(tmp_path / "a"), Gallery(tmp_path / "b")
+    with monkeypatch.context() as lenient:
+        lenient.setattr("core.gallery.gallery.clean_name", stored_name)
+        for seed, name in enumerate(["Anna\u3164", "\u3164"]):
+            gallery.add(name, [(synthetic_writer(seed).write("ink"), Provenance())])
+    export_gallery(gallery, tmp_path / "export")
+    assert len(import_gallery(copy, tmp_path / "export")) == 2
+    copy.rename("Anna", "Anna")
+    copy.remove("\u3164")
+    assert [writer.name for writer in copy.snapshot().writers] == ["Anna"]

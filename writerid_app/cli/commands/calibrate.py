@@ -8,6 +8,7 @@ import click
 from core.formats import Hints
 from core.models.files import read_model, shipped_model, write_model
 from writerid_app.cli import output
+from writerid_app.cli.batch import reporting_skipped
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import device_option, json_option, source_option
 
@@ -41,7 +42,10 @@ def calibrate(
     from core.training.train import check_destination
 
     check_destination(out, resume=False, overwrite=overwrite)
-    items = from_sources([item for path in corpora for item in read_corpus(path, hints)], sources)
+    with reporting_skipped() as skip:
+        items = from_sources(
+            [i for path in corpora for i in read_corpus(path, hints, skip)], sources
+        )
     medium = Counter(item.medium for item in items).most_common(1)[0][0]
     given = read_model(model or shipped_model("bilstm" if medium == "ink" else "cnn"))
     with output.progress_bar() as listener:

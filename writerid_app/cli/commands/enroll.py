@@ -6,7 +6,7 @@ import click
 
 from core.engine import Engine
 from core.errors import GalleryError
-from core.formats import Hints, find_writers, read_sample
+from core.formats import Hints, read_sample
 from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
@@ -48,7 +48,7 @@ def enroll(
     """Enrol one writer from FILES, or many from a folder. About 20 words each work well."""
     engine, batch = Engine(gallery, options), Batch(as_json=as_json)
     if folder is not None and name is None and not files:
-        writers = find_writers(folder)
+        writers = batch.writers(folder)
         if not writers:
             raise GalleryError(f"{folder} has no subfolder with samples in it.")
     elif folder is None and name is not None and files:
@@ -70,6 +70,8 @@ def enroll(
                     samples.append((sample, Provenance(session=session, file=path.name)))
             if samples:
                 enrolled.append(engine.enrol(writer, samples, fit=False))
+            elif folder is not None:
+                output.message(f"{writer} is left out: none of their files can be read.")
         if enrolled:
             engine.warm_up(listener)
     for added in enrolled:

@@ -17,6 +17,7 @@ from core.options import Options
 from core.sample import Medium
 from core.training.corpus import from_sources, read_corpus, read_gallery
 from writerid_app.cli import output
+from writerid_app.cli.batch import reporting_skipped
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import (
     FOLDER,
@@ -86,8 +87,9 @@ def evaluate(
         raise click.UsageError("--record changes a model's file, so it needs --model.")
     curves = [curve for folder in beside for curve in saved_amounts(folder)]
     engine = Engine(gallery, options)
-    items = read_corpus(corpus, hints) if corpus else read_gallery(engine.gallery)
-    later = read_corpus(query_corpus, hints) if query_corpus else []
+    with reporting_skipped() as skip:
+        items = read_corpus(corpus, hints, skip) if corpus else read_gallery(engine.gallery)
+        later = read_corpus(query_corpus, hints, skip) if query_corpus else []
     if out:
         make_report_folder(out)
     with output.progress_bar() as bar:

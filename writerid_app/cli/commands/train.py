@@ -16,6 +16,7 @@ from core.progress import Listener, Progress, ignore
 from core.training.recipes import RECIPES
 from core.wording import counted
 from writerid_app.cli import output
+from writerid_app.cli.batch import reporting_skipped
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import device_option, json_option, source_option
 
@@ -81,7 +82,9 @@ def train(
     except ModelError as error:
         raise click.UsageError(str(error)) from error
     run.check_destination(out, resume=resume, overwrite=overwrite or dry_run)
-    items = from_sources([item for path in corpora for item in read_corpus(path, hints)], sources)
+    with reporting_skipped() as skip:
+        items = [item for path in corpora for item in read_corpus(path, hints, skip)]
+    items = from_sources(items, sources)
     first = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
     with output.progress_bar() if first else nullcontext(ignore) as listener:
         plan = plan_for(chosen, items, parent, listener)

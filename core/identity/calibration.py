@@ -181,6 +181,10 @@ class Fusion:
     stranger_odds: Floats  # (SIZES, AMOUNTS, RATES)
     comparisons: Floats  # (2, bins) same-writer and different-writer trials in RATIO_EDGES
 
+    def comparisons_for(self, words: float) -> Floats:
+        """(2, bins) of the trials whose shorter side had about this much writing."""
+        return self.comparisons
+
     def __call__(self, ratios: Mapping[RunnerName, Floats]) -> Floats:
         if len(ratios) == 1:
             return next(iter(ratios.values()))

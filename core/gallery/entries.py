@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from core.sample import Medium
+
+INPUT_KINDS = {"pen": "pen", "touch": "finger", "mouse": "mouse"}  # by how a `device` starts
 
 
 def key_of(content: bytes) -> int:
@@ -21,9 +24,14 @@ class Provenance:
     date: str = ""  # ISO 8601; the gallery fills it in
     session: str = ""
     prompt: str = ""
-    device: str = ""
+    device: str = ""  # from the window, such as "pen: Wacom Intuos" or "mouse"
     screen: str = ""  # how the tablet was mapped to the screens
     file: str = ""  # the name of the file that it was read from
+
+    @property
+    def input_kind(self) -> str:
+        """What it was written with: "pen", "finger" or "mouse". Files do not say."""
+        return INPUT_KINDS.get(self.device.partition(":")[0], "")
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,16 @@ class WriterEntry:
     name: str
     samples: tuple[SampleEntry, ...]  # oldest first
 
+    @cached_property
+    def input_kinds(self) -> frozenset[str]:
+        """What their ink was written with. It holds "" if that is not known of some."""
+        return frozenset(entry.provenance.input_kind for entry in self.samples_in("ink"))
+
+    @cached_property
+    def days(self) -> frozenset[str]:
+        """The dates on which they added writing."""
+        return frozenset(entry.provenance.date.partition("T")[0] for entry in self.samples)
+
     def samples_in(self, medium: Medium) -> list[SampleEntry]:
         return [entry for entry in self.samples if entry.medium == medium]
 
@@ -54,3 +72,11 @@ class Snapshot:
 
     revision: str  # differs after every change
     writers: tuple[WriterEntry, ...]  # oldest first
+
+    def with_other_input(self, input_kind: str) -> dict[str, frozenset[str]]:
+        """The writers all of whose ink is known to be of other kinds of input, with those kinds."""
+        return {
+            writer.name: writer.input_kinds
+            for writer in (self.writers if input_kind else ())
+            if writer.input_kinds and writer.input_kinds.isdisjoint((input_kind, ""))
+        }

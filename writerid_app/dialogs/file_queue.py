@@ -10,7 +10,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.formats import Hints
+from core.formats import Hints, Skipped
+from core.formats.folders import summary_of
 from core.gallery.entries import Provenance
 from core.progress import Progress
 from writerid_app.dialogs.hint import HintDialog, cause_of
@@ -19,6 +20,7 @@ from writerid_app.link.engine_link import EngineLink
 from writerid_app.link.task import Task
 
 MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mistake
+MOST_REASONS = 30  # for skipped files: what a tooltip can hold
 
 
 @dataclass(eq=False)
@@ -41,12 +43,16 @@ class FileQueue:
     def start(self, places: Sequence[Path], *, starting: Callable[[], object] = tuple) -> None:
         """`starting` is called once the places are known to hold a usable number of files."""
 
-        def listed(paths: list[Path]) -> None:
+        def listed(listing: tuple[list[Path], list[Skipped]]) -> None:
+            paths, skipped = listing
             if len(paths) > self.most:
                 self.task.failed.emit(f"That is {len(paths):,} files. The most is {self.most:,}.")
             else:
                 self._paths = paths
                 starting()
+                if skipped:
+                    reasons = "\n".join(map(str, skipped[:MOST_REASONS]))
+                    self.task.noticed.emit(summary_of(skipped), reasons)
                 self._read(0)
 
         if places:
@@ -99,6 +105,7 @@ class FileQueue:
 class FileIntake(QObject):
     read = Signal(object, Provenance)  # a Sample
     failed = Signal(str)
+    noticed = Signal(str, str)  # as a Task's
     changed = Signal()  # `busy` did
 
     def __init__(self, link: EngineLink, parent: QWidget) -> None:
@@ -108,6 +115,7 @@ class FileIntake(QObject):
         self._task = Task(link, parent)
         self._task.failed.connect(self.failed)
         self._task.failed.connect(self._go_on)
+        self._task.noticed.connect(self.noticed)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Files, or folders of them."""

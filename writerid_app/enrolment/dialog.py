@@ -116,6 +116,7 @@ class EnrolDialog(QDialog):
         self.naming.chosen.connect(self._write)
         self.writing.renaming.connect(lambda: self._ask_name(self.naming.name))
         self.writing.failed.connect(self.notices.say)
+        self.writing.files.noticed.connect(self.notices.say)
         self.writing.finished.connect(self._check)
         self.checking.going_back.connect(self._write)
         self.checking.enrolling.connect(self._store)

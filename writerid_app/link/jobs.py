@@ -10,7 +10,8 @@ from typing import Any
 from core.analysis.inputs import Input, read_input
 from core.engine import Engine
 from core.errors import SampleError, WriterIdError
-from core.formats import Hints, find_samples, read_sample
+from core.formats import Hints, Skipped, find_samples, read_sample
+from core.formats.folders import summary_of
 from core.formats.hints import AmbiguityError
 from core.gallery.change import Added
 from core.gallery.digest import digest_of
@@ -38,10 +39,13 @@ class Ambiguity:
     hint: str
 
 
-def list_files(engine: Engine, paths: Sequence[Path]) -> list[Path]:
-    if found := list(dict.fromkeys(find_samples(paths))):
-        return found
-    raise SampleError("There are no ink files or scans there.")
+def list_files(engine: Engine, paths: Sequence[Path]) -> tuple[list[Path], list[Skipped]]:
+    """The samples among `paths`, and what was skipped in the folders."""
+    skipped: list[Skipped] = []
+    if found := list(dict.fromkeys(find_samples(paths, skipped.append))):
+        return found, skipped
+    reasons = f" {summary_of(skipped)} {skipped[0].reason}" if skipped else ""
+    raise SampleError(f"There are no ink files or scans there.{reasons}")
 
 
 def on_file(engine: Engine, job: FileJob, path: Path, answers: Hints) -> Any:

@@ -25,6 +25,7 @@ class Task(QObject):
     progressed = Signal(object)  # a Progress, or None once the job is over
     changed = Signal()  # a job has begun, or has ended and its answer has been dealt with
     failed = Signal(str)  # the error of a job that has no `on_error`
+    noticed = Signal(str, str)  # something to tell that is no failure, and its details
 
     def __init__(self, link: EngineLink, widget: QWidget) -> None:
         super().__init__(widget)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMessageBox, QWidget
 
 from core.errors import WriterIdError
 from writerid_app.widgets.controls import button, row
-from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.text import as_markup, plain_label
 
 MOST_NOTICES = 3
 
@@ -27,8 +27,16 @@ class NoticeBar(QFrame):
         layout.setContentsMargins(12, 4, 4, 4)
         self.dismiss()
 
-    def say(self, notice: str, *, offer: tuple[str, Callable[[], object]] | None = None) -> None:
-        """`offer` is a button's text and what it does."""
+    def say(
+        self,
+        notice: str,
+        details: str = "",
+        *,
+        offer: tuple[str, Callable[[], object]] | None = None,
+    ) -> None:
+        """`details` show on pointing. `offer` is a button's text and what it does."""
+        if details:
+            self.label.setToolTip(as_markup(details))
         self._notices = [*(n for n in self._notices if n != notice), notice][-MOST_NOTICES:]
         self.label.setText("\n".join(self._notices))
         if offer:
@@ -40,6 +48,7 @@ class NoticeBar(QFrame):
     def dismiss(self) -> None:
         self._notices, self._act = [], None
         self.label.clear()
+        self.label.setToolTip("")
         self.offer.hide()
         self.hide()
 

@@ -138,13 +138,20 @@ def reader_for(head: bytes, suffix: str) -> str | Unread | None:
         if re.match(unread.signature, packed or head, re.DOTALL):
             return unread
     claimed = READERS.get(suffix)
-    if packed or "\0" in text:
+    if packed or _is_binary(text):
         return claimed or next((u for u in _UNREAD if suffix in u.suffixes.split()), None)
     if markup:
         return claimed or (None if re.search(r"(?i)<html[\s>]", text) else "nested")
     if re.match(_JSON, text) and not re.match(_JSON_TITLE, text):
         return "nested"
+    if suffix == ".json" and '":' in text:  # so that the fault is named in JSON's terms
+        return "nested"
     return "unipen" if re.search(_UNIPEN, text) else claimed or "table"
+
+
+def _is_binary(text: str) -> bool:
+    """A stray NUL in a note does not make a table binary."""
+    return text.count("\0") > (0 if "\ufffd" in text else len(text) / 100)
 
 
 def _inflated(head: bytes) -> bytes:

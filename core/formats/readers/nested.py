@@ -40,6 +40,8 @@ _REGIONS = re.compile(
     r"|^geometry$|^landmarks$|^keypoints$|^textline$"
 )
 _TOOL_KEYS = ("tool", "type", "brush", "mode", "pointerType", "compositeOperation")
+_DELETED_KEYS = ("deleted", "isDeleted", "erased")
+_ABOUT_KEYS = frozenset(_TOOL_KEYS + _DELETED_KEYS)
 _NOT_WRITING = re.compile(r"(?i)erase|highlight|destination-out")
 _SIGNATURE_PAD = '"penColor"'  # it draws on a canvas, and each of its groups is one stroke
 _SPACE = re.compile(r"[\s,\x1a]*")
@@ -163,13 +165,11 @@ def _runs(node: Any, path: tuple[str, ...], depth: int = 0) -> Iterator[_Run]:
 
 
 def _is_left_out(node: list[Any] | dict[str, Any]) -> bool:
-    return isinstance(node, dict) and (
-        any(node.get(key) in (True, "true") for key in ("deleted", "isDeleted", "erased"))
-        or any(
-            isinstance(tool := node.get(key), str) and _NOT_WRITING.search(tool)
-            for key in _TOOL_KEYS
-        )
-    )
+    if not isinstance(node, dict) or _ABOUT_KEYS.isdisjoint(node):
+        return False
+    tools = (node[key] for key in _TOOL_KEYS if isinstance(node.get(key), str))
+    deleted = any(node.get(key) in (True, "true") for key in _DELETED_KEYS)
+    return deleted or any(map(_NOT_WRITING.search, tools))
 
 
 def _from_columns(node: dict[str, Any], path: tuple[str, ...]) -> list[_Run]:
@@ -209,10 +209,9 @@ def _from_list(node: list[Any], path: tuple[str, ...]) -> list[_Run]:
         ]
         keys = dict.fromkeys(chain.from_iterable(records))
         limits.check(len(keys), limits.CHANNELS, "channels")
-        axes = [key for key in keys if role_of(key) in ("x", "y")]
-        said = [key for key in keys if role_of(key) not in (None, "time")]
+        said = {key for key in keys if role_of(key) not in (None, "time")}
         # Events with no position are not points, but one that moves the pen cannot be dropped.
-        records = [record for record in records if any(key in record for key in (*axes, *said))]
+        records = [record for record in records if not said.isdisjoint(record)]
         return [_Run(path, {key: [r.get(key) for r in records] for key in keys})] if records else []
     if not (_all(node, list) and all(_all(row[:2], str) and len(row) > 0 for row in node)):
         return []

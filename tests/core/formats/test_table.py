@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -81,6 +82,7 @@ SAVED_AS = {
     "notes with commas": lambda text: with_column(text, "note", "slow, 2, tired"),
     "notes with line breaks": lambda text: with_column(text, "note", '"one\r\n\r\n""2"", 3"'),
     "notes with line breaks first": lambda text: with_column(text, "n", '"a\nb"', first=True),
+    "a NUL in a note": lambda text: with_column(text, "note", "").replace(",\n", ",a\0\n", 1),
     "ditto marks": lambda text: with_column(text, "note", '"', "\t"),
     "settings in JSON above": lambda text: '{"rate": 125}\n' + text,
     "colours": lambda text: "colour," + text.replace("\n", "\n#00ff00,")[:-8],
@@ -115,8 +117,12 @@ def test_time_in_any_unit(read, written, assert_same, per_ms):
     assert_same(read("a.csv", text), written)
 
 
-def test_time_of_day(read, written):
-    clock = [f"2020-01-01T10:00:{time / 1000:06.3f}" for time in written.time_ms]
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%dT%H:%M:%S.%f", "%d.%m.%Y %H:%M:%S.%f", "%m/%d/%y %I:%M:%S.%f %p"]
+)
+def test_time_of_day_across_midnight(read, written, form):
+    start = datetime(2020, 1, 1, 23, 59, 59)
+    clock = [f"{start + timedelta(milliseconds=time):{form}}" for time in written.time_ms]
     found = read("a.csv", table("x,y,t,pen", *written.xy.T, clock, 1 * written.down))
     np.testing.assert_allclose(found.time_ms - found.time_ms[0], written.time_ms, atol=0.01)
 
@@ -241,7 +247,8 @@ def test_one_heading_over_both_angles(read, written, assert_same):
     button = 1 * written.down
     angles = 1230 + 0 * button, 560 + 0 * button
     columns = written.time_ms, button, *angles, *written.xy.T, 500 * button
-    ink = read("a.txt", table("TIME,BUTTONS,ORIENTATION,X,Y,PRESSURE", *columns, separator="\t"))
+    header = "TIME,BUTTONS,ORIENTATION,X,Y,PEN PRESSURE"
+    ink = read("a.txt", table(header, *columns, separator="\t"))
     assert_same(ink, written)
     assert (ink.channels["azimuth"][0], ink.channels["altitude"][0]) == (123, 56)
 

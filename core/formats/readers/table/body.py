@@ -31,7 +31,6 @@ _COUNT = re.compile(
 _TOTALS = r"(?:sub|grand ?)?totals?|totale|totaal|summe|somme|suma|gesamt\w*|итого|合计|总计|合計"
 _STATISTICS = r"sum|mean|average|avg|median|min|minimum|max|maximum|count|sd|std|stdev|mittelwert"
 _SUMMARY = re.compile(rf"(?i)(?:(?:\w+ )?({_TOTALS})|{_STATISTICS})(?: ?\(.*\))? ?:?")
-_SUMMARY_WORD = re.compile(f"{_TOTALS}|{_STATISTICS}")
 _SUMMARY_ROWS = 8  # how far from the end an unlabelled total is looked for
 _BATCH_ROWS = 20_000
 
@@ -113,8 +112,8 @@ class _Body:
         width, x, y = self._layout.width, self._x, self._y
         gap, doubt, above = None, None, []
         for line, cells in _without_summaries(self._rows(text)):
-            plain = len(cells) == width and is_number(cells[x]) and is_number(cells[y])
-            if not (plain and not _MARKER.match(cells[0])):
+            plain = len(cells) == width and cells[x][-1:].isdigit() and cells[y][-1:].isdigit()
+            if not plain or _MARKER.match(cells[0]):
                 if not cells or self._is_count(line, cells, first=not above):
                     gap = gap or ""
                     continue
@@ -223,9 +222,9 @@ def _without_summaries(rows: Iterable[Row]) -> Iterator[Row]:
     begun = False
     for row in rows:
         cells, label = row[1], None
-        if _SUMMARY_WORD.search("\t".join(cells).lower()):
-            labels = (_SUMMARY.fullmatch(cell) for cell in cells if cell not in above)
-            label = next(filter(None, labels), None)
+        for cell in cells:
+            if not (label or cell[-1:].isdigit() or cell in above):
+                label = _SUMMARY.fullmatch(cell)
         above = cells or above
         if label or (held and sum(map(is_number, cells)) < 2):
             held.append((row, label))

@@ -79,7 +79,7 @@ def _header(surveys: dict[str, list[Row]], separator: str) -> Row | None:
     """Some recorders separate the headings in one way and the values in another."""
     rows = surveys[separator]
     own, width = _header_among(rows), _usual_width(rows)
-    if own and len(own[1]) == width:
+    if own and (separator != " " or len(own[1]) == width):
         return own
     first = next((line for line, cells in rows if numbers_in(cells) == width), 0)
     for line, cells in filter(None, map(_header_among, surveys.values())):
@@ -139,6 +139,6 @@ def _fit(rows: list[Row], separator: str) -> tuple[bool, int, int, bool]:
     header, ruled = _header_among(rows), False
     if header:
         below = [cells for line, cells in rows if line > header[0]]
-        widths = range(len(header[1]) if separator == " " else 2, len(header[1]) + 1)
-        ruled = sum(len(c) in widths and numbers_in(c) >= 2 for c in below) > len(below) / 2
+        whole = (cells for cells in below if separator != " " or len(cells) == len(header[1]))
+        ruled = sum(numbers_in(cells) >= 2 for cells in whole) > len(below) / 2
     return ruled, len(usable), sum(usable), header is not None

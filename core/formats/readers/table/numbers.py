@@ -18,7 +18,10 @@ _NUMBER = re.compile(
 )
 _GROUPED = r"[-+−]?[1-9]\d{0,2}(?:%s\d{3})+"  # 1,234 and 1.234: thousands, or three decimals
 _SPACING = re.compile(r"(?<=\d)['’ \u00a0\u202f](?=\d{3}(?!\d))")
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,2}):(\d\d(?:\.\d+)?)")
+_CLOCK = re.compile(
+    r"(?!\d{4}-\d\d-\d\d)([^:]{6,30} )?"  # a date, unless it is ISO's
+    r"(?:(\d{1,4}):)?(\d{1,2}):(\d\d(?:\.\d+)?)(?:\s?([APap])[Mm])?"
+)
 
 
 def is_number(cell: str) -> bool:
@@ -72,18 +75,25 @@ def parse_column(
 
 
 def parse_clock(column: str, where: Where) -> Floats:
-    """Milliseconds from times of day or ISO dates."""
+    """Milliseconds from times of day, with or without a date.
+
+    Only ISO dates are unambiguous. Of any other it matters only that it changes, at midnight.
+    """
     values = np.empty(column.count("\n") + 1)
+    days: dict[str, int] = {}
     for row, cell in enumerate(column.replace(",", ".").split("\n")):
         if clock := _CLOCK.fullmatch(cell):
-            values[row] = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+            date, hours, minutes, seconds, half = clock.groups("")
+            hour = int(hours or 0)
+            hour = hour % 12 + 12 * (half.upper() == "P") if half else hour
+            hour += 24 * days.setdefault(date, len(days))
+            values[row] = 3600 * hour + 60 * int(minutes) + float(seconds)
             continue
         try:
             moment = datetime.fromisoformat(cell)
         except ValueError:
             raise SampleError(
-                f"{where(row)}, time is {quoted(cell)}, "
-                "which is not a number, a time of day or an ISO date."
+                f"{where(row)}, time is {quoted(cell)}, which is not a number or a time of day."
             ) from None
         values[row] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     return 1000 * values

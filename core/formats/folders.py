@@ -1,5 +1,6 @@
 """Finding the samples among whatever else a folder holds, and accounting for the rest."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,7 @@ class Skipped:
 
 
 Skip = Callable[[Skipped], object]
+Entry = os.DirEntry[str] | Path
 
 
 def unreported(skipped: Skipped) -> None:
@@ -55,7 +57,7 @@ def find_writers(folder: Path, skip: Skip = unreported) -> dict[str, list[Path]]
     except OSError as error:
         raise SampleError(f"The folder cannot be read: {error.strerror}.") from None
     writers = {}
-    for child in children:
+    for child in map(Path, children):
         if not _is_folder(child):
             skip(Skipped(child, "It is in no writer's subfolder."))
         elif paths := list(_walk(child, {folder.resolve()}, skip)):
@@ -74,24 +76,14 @@ def summary_of(skipped: Sequence[Skipped]) -> str:
     return f"Skipped {counted(len(skipped), 'file')}: {names}{rest}."
 
 
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
+def files_under(
+    folder: Path, skip: Skip = unreported, seen: set[Path] | None = None
+) -> Iterator[Entry]:
+    """Every visible file in sorted order, with none opened, and any folder that cannot be listed.
 
-
-def _visible(folder: Path, skip: Skip) -> list[Path]:
-    children = []
-    for child in sorted(folder.iterdir()):
-        if child.name.startswith((".", "~$")) or child.name in _SYSTEM_NAMES:
-            skip(Skipped(child, "It is hidden, or belongs to the system."))
-        else:
-            children.append(child)
-    return children
-
-
-def _walk(folder: Path, seen: set[Path], skip: Skip) -> Iterator[Path]:
+    Entries are several times quicker than paths, which tells in a folder of 100,000.
+    """
+    seen = set() if seen is None else seen
     if folder.resolve() in seen:
         skip(Skipped(folder, "It links to a folder that is already being read."))
         return
@@ -103,14 +95,37 @@ def _walk(folder: Path, seen: set[Path], skip: Skip) -> Iterator[Path]:
         return
     for child in children:
         if _is_folder(child):
-            yield from _walk(child, seen, skip)
-        elif reason := _reason_to_skip(child):
-            skip(Skipped(child, reason))
+            yield from files_under(Path(child), skip, seen)
         else:
             yield child
 
 
-def _reason_to_skip(path: Path) -> str | None:
+def _is_folder(path: Entry) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
+
+
+def _visible(folder: Path, skip: Skip) -> list[os.DirEntry[str]]:
+    children = []
+    for child in sorted(os.scandir(folder), key=lambda child: os.path.normcase(child.name)):
+        if child.name.startswith((".", "~$")) or child.name in _SYSTEM_NAMES:
+            skip(Skipped(Path(child), "It is hidden, or belongs to the system."))
+        else:
+            children.append(child)
+    return children
+
+
+def _walk(folder: Path, seen: set[Path], skip: Skip) -> Iterator[Path]:
+    for path in map(Path, files_under(folder, skip, seen)):
+        if not _is_folder(path) and (reason := reason_to_skip(path)):
+            skip(Skipped(path, reason))
+        else:
+            yield path
+
+
+def reason_to_skip(path: Path) -> str | None:
     """None for a file that was meant as a sample, whether or not it can be read."""
     suffix = path.suffix.lower()
     if suffix in READERS:

@@ -29,14 +29,18 @@ def read(path: Path) -> Scan:
             path.open("rb") as file,
             Image.open(file, formats=_formats(file)) as image,
         ):
-            check_pages([_square_size(frame) for frame in _frames(image)])
-            return Scan(tuple(_page(frame) for frame in _frames(image)))
+            return scan_of(image)
     except Image.DecompressionBombError:
         raise limits.exceeded(limits.PAGE_MEGAPIXELS, "megapixels a page") from None
     except Image.UnidentifiedImageError:
         raise SampleError("The image is damaged, or of a kind that cannot be decoded.") from None
     except (*_DAMAGE, OverflowError, RuntimeError) as error:
         raise SampleError(f"The image is damaged: {error}.") from None
+
+
+def scan_of(image: Image.Image) -> Scan:
+    check_pages([_square_size(frame) for frame in _frames(image)])
+    return Scan(tuple(_page(frame) for frame in _frames(image)))
 
 
 def _formats(file: BinaryIO) -> tuple[str, ...]:

@@ -174,7 +174,7 @@ def _is_left_out(node: list[Any] | dict[str, Any]) -> bool:
 
 def _from_columns(node: dict[str, Any], path: tuple[str, ...]) -> list[_Run]:
     """{"x": [...], "y": [...]}, with or without a list for each stroke, and as pandas writes it."""
-    header, rows = node.get("columns"), node.get("data")
+    header, rows = node.get("columns", []), node.get("data", [])
     if _all(header, str) and names_axes(header) and _all(rows, list):
         return [_Run(path, dict(zip(header, _transposed(rows), strict=False)))]
     lists = {

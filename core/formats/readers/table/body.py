@@ -110,7 +110,8 @@ class _Body:
 
     def points(self, text: str) -> Iterator[Row]:
         width, x, y = self._layout.width, self._x, self._y
-        gap, doubt, above = None, None, []
+        gap, doubt = None, None
+        above: list[str] = []
         for line, cells in _without_summaries(self._rows(text)):
             plain = len(cells) == width and cells[x][-1:].isdigit() and cells[y][-1:].isdigit()
             if not plain or _MARKER.match(cells[0]):

@@ -1,5 +1,6 @@
 """The one place where a verdict is decided."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,7 +30,8 @@ class Identifier:
 
     scorer: Scorer
     false_naming_rate: float
-    others_enrolled: bool = False  # some writers have only the other medium
+    others_enrolled: bool = False  # some writers have only the other medium, or other input
+    inputs: tuple[str, str] | None = None  # in words: this writing's kind of input, and theirs
 
     @property
     def writers(self) -> tuple[str, ...]:
@@ -37,6 +39,18 @@ class Identifier:
 
     def without(self, writer: str) -> "Identifier":
         return replace(self, scorer=self.scorer.without(writer))
+
+    def for_input(self, kind: str, others: Mapping[str, frozenset[str]]) -> "Identifier":
+        """Without `others`, who enrolled only with other kinds of input than `kind`.
+
+        Between pen, finger and mouse, the best candidate is wrong more often than right.
+        """
+        if not others:
+            return self
+        theirs = " or ".join(sorted(frozenset().union(*others.values())))
+        inputs = f"{kind} writing", f"{theirs} writing"
+        scorer = self.scorer.without(*others)
+        return replace(self, scorer=scorer, others_enrolled=True, inputs=inputs)
 
     def verdict(self, reading: Reading, *, one_hand: bool = False) -> Verdict:
         """Who wrote `reading`. Unless it is known to be by `one_hand`, that is checked first."""
@@ -101,7 +115,7 @@ class Identifier:
 
     def _stranger(self, medium: Medium) -> tuple[Decision, str]:
         """Somebody who is none of the writers may have enrolled in the other medium."""
-        this, other = MEDIA[medium]
+        this, other = self.inputs or MEDIA[medium]
         if self.others_enrolled and self.writers:
             reason = f"This is unlike everyone who enrolled with {this}. Some have only {other}."
         elif self.others_enrolled:

@@ -102,10 +102,11 @@ class Scorer:
     writers: tuple[str, ...]
     heads: Mapping[RunnerName, Head]
 
-    def without(self, writer: str) -> "Scorer":
-        others = np.array([name != writer for name in self.writers], bool)
+    def without(self, *writers: str) -> "Scorer":
+        gone = set(writers)
+        others = np.array([name not in gone for name in self.writers], bool)
         heads = {name: head[others] for name, head in self.heads.items()}
-        return replace(self, writers=tuple(n for n in self.writers if n != writer), heads=heads)
+        return replace(self, writers=tuple(n for n in self.writers if n not in gone), heads=heads)
 
     def weigh(
         self, windows: Mapping[RunnerName, Windows], members: Members | None = None

@@ -1,16 +1,19 @@
 """The one entry point for the window, the command line and evaluation.
 
-Importing it loads no torch, so the window's process can name its methods as jobs.
+Importing it loads no torch, so the window's process can name its methods as jobs. Wherever a
+method takes writing, that is a sample, a path or an array.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from core.errors import SampleError
+from core.formats.arrays import Writing, as_sample, each_of
 from core.gallery.change import Added
 from core.gallery.entries import Provenance, SampleEntry, Snapshot
 from core.gallery.gallery import Gallery
@@ -28,7 +31,7 @@ from core.identity.evidence import (
 )
 from core.identity.head_cache import HeadCache
 from core.identity.identifier import Identifier
-from core.identity.projection import Floats
+from core.identity.projection import Floats, unit
 from core.identity.scoring import Backend
 from core.identity.verdict import Verdict
 from core.models.files import Model
@@ -44,15 +47,15 @@ NO_WRITING = "There is too little writing to read."
 
 
 class Engine:
-    def __init__(self, gallery: Path, options: Options | None = None) -> None:
+    def __init__(self, gallery: str | PathLike[str], options: Options | None = None) -> None:
         self.options = options or Options()
         self._embedder = Embedder(self.options.models, self.options.device)
         self._backends: dict[Medium, Backend] = {}
         self._atlas: Atlas | None = None
         self.open(gallery)
 
-    def open(self, gallery: Path) -> None:
-        self.gallery = Gallery(gallery)
+    def open(self, gallery: str | PathLike[str]) -> None:
+        self.gallery = Gallery(Path(gallery))
         self._cache = HeadCache(self.gallery, self._embedder)
 
     def on(self, gallery: Path) -> "Engine":
@@ -93,11 +96,15 @@ class Engine:
             self._backends[medium] = Backend.of(self.models(medium), medium)
         return self._backends[medium]
 
-    def identifier(self, medium: Medium, listener: Listener = ignore) -> Identifier:
-        """For the gallery as it is now."""
+    def identifier(
+        self, medium: Medium, listener: Listener = ignore, *, input_kind: str = ""
+    ) -> Identifier:
+        """For the gallery as it is now. `input_kind` is pen, finger or mouse, if it is known."""
         scorer = self._cache.scorer(self.backend(medium), listener)
-        others = len(self.snapshot().writers) > len(scorer.writers)
-        return Identifier(scorer, self.options.false_naming_rate, others)
+        snapshot = self.snapshot()
+        others = len(snapshot.writers) > len(scorer.writers)
+        identifier = Identifier(scorer, self.options.false_naming_rate, others)
+        return identifier.for_input(input_kind, snapshot.with_other_input(input_kind))
 
     def identifier_of(self, medium: Medium, writers: Mapping[str, Reading]) -> Identifier:
         """As for a gallery of just these writers, with nothing stored."""
@@ -114,21 +121,28 @@ class Engine:
         for medium in self._media():
             self.identifier(medium, listener)
 
-    def identify(self, sample: Sample, listener: Listener = ignore) -> Verdict:
-        return self.identifier(medium_of(sample), listener).verdict(self.reading_of(sample))
+    def identify(
+        self, sample: Writing, listener: Listener = ignore, *, input_kind: str = ""
+    ) -> Verdict:
+        """Who of the enrolled writers wrote this, if any of them did."""
+        sample = as_sample(sample)
+        identifier = self.identifier(medium_of(sample), listener, input_kind=input_kind)
+        return identifier.verdict(self.reading_of(sample))
 
     def examine(
         self,
-        sample: Sample,
+        sample: Writing,
         *,
         count: int = 30,
         seed: int = 0,
         focus: str | None = None,
+        input_kind: str = "",
         listener: Listener = ignore,
     ) -> Examination:
         """The verdict and its evidence. `count` and `seed` choose windows to show, nothing more."""
-        identifier, reading = self.identifier(medium_of(sample), listener), self.reading_of(sample)
-        verdict = identifier.verdict(reading)
+        sample = as_sample(sample)
+        identifier = self.identifier(medium_of(sample), listener, input_kind=input_kind)
+        verdict = identifier.verdict(reading := self.reading_of(sample))
         sampled = {
             name: self._embedder.random_windows(sample, name, count, seed)
             for name in reading.windows
@@ -142,7 +156,8 @@ class Engine:
         """The stretches of `writer`'s enrolled writing that are most like one window."""
         return similar_stretches(self._cache, writer, runner, medium, embedding, count)
 
-    def map(self, sample: Sample | None = None) -> GalleryMap:
+    def map(self, sample: Writing | None = None) -> GalleryMap:
+        sample = None if sample is None else as_sample(sample)
         medium = self._media()[0] if sample is None else medium_of(sample)
         scorer = self.identifier(medium).scorer
         if not scorer.writers:
@@ -151,20 +166,34 @@ class Engine:
             self._atlas = Atlas(scorer)
         return self._atlas.map(None if sample is None else self.reading_of(sample))
 
-    def measure(self, samples: Iterable[Sample]) -> float:
+    def measure(self, samples: Writing | Iterable[Writing]) -> float:
         """About how many words of handwriting the samples hold."""
-        return sum((r.words for r in map(self.reading_of, samples) if not r.fault), 0.0)
+        return sum((r.words for r in map(self.reading_of, each_of(samples)) if not r.fault), 0.0)
 
-    def reading_of(self, sample: Sample) -> Reading:
+    def reading_of(self, sample: Writing) -> Reading:
         """The sample's embedded windows, even if there are none or they are a scribble's."""
+        sample = as_sample(sample)
         return self._embedder.read(sample, list(self.models(medium_of(sample))))
 
-    def read(self, sample: Sample) -> Reading:
+    def read(self, sample: Writing) -> Reading:
         """The sample's embedded windows, or a SampleError if it is blank or a scribble."""
         reading = self.reading_of(sample)
         if reading.fault or not reading.windows:
             raise SampleError(reading.fault or NO_WRITING)
         return reading
+
+    def embed(self, sample: Writing) -> Floats:
+        """One unit vector for the hand. Within a medium, similar hands have a high cosine."""
+        return self.vector(self.read(sample))
+
+    def vector(self, reading: Reading) -> Floats:
+        """Each runner's mean in its projection, side by side; zeros for one that read nothing."""
+        backend = self.backend(reading.medium)
+        means = [
+            unit(calibration.projection.summarise(backend.windows(reading, name)).means[0])
+            for name, calibration in backend.calibrations.items()
+        ]
+        return unit(np.concatenate(means)).astype(np.float32)
 
     def stored(self, entry: SampleEntry) -> Reading:
         """An enrolled sample's embedded windows, from the gallery's cache."""
@@ -178,12 +207,12 @@ class Engine:
         )
 
     def check_enrolment(
-        self, name: str, samples: Sequence[Sample], listener: Listener = ignore
+        self, name: str, samples: Writing | Iterable[Writing], listener: Listener = ignore
     ) -> EnrolmentCheck:
         """How enrolling would turn out. Stores nothing."""
         return enrolment.check(
             clean_name(name),
-            self._read(samples, listener),
+            self._read(each_of(samples), listener),
             self.identifier,
             self.enrolled,
             listener,
@@ -192,14 +221,15 @@ class Engine:
     def enrol(
         self,
         name: str,
-        samples: Sequence[tuple[Sample, Provenance]],
+        samples: Writing | Iterable[Writing | tuple[Writing, Provenance]],
         listener: Listener = ignore,
         *,
         fit: bool = True,
     ) -> Added:
         """Store the samples and fine-tune the head. Without `fit`, that waits until needed."""
-        self._read([sample for sample, _ in samples], listener)
-        added = self.gallery.add(name, samples)
+        sourced = [_sourced(each) for each in each_of(samples)]
+        self._read([sample for sample, _ in sourced], listener)
+        added = self.gallery.add(name, sourced)
         if fit:
             self.warm_up()  # with no listener: the change is made, and can no longer be cancelled
         else:
@@ -234,7 +264,7 @@ class Engine:
         media: set[Medium] = {s.medium for w in self.snapshot().writers for s in w.samples}
         return sorted(media or {"ink"})
 
-    def _read(self, samples: Sequence[Sample], listener: Listener) -> list[Reading]:
+    def _read(self, samples: Sequence[Writing], listener: Listener) -> list[Reading]:
         if not samples:
             raise SampleError(NO_WRITING)
         readings: list[Reading] = []
@@ -242,3 +272,11 @@ class Engine:
             listener(Progress("Reading the writing", len(readings), len(samples)))
             readings.append(self.read(sample))
         return readings
+
+
+def _sourced(given: Any) -> tuple[Sample, Provenance]:
+    """Writing with the provenance that comes with it, or else with the name of its file."""
+    if isinstance(given, tuple) and given and isinstance(given[-1], Provenance):
+        return as_sample(given[0]), given[-1]
+    named = isinstance(given, str | PathLike)
+    return as_sample(given), Provenance(file=Path(given).name if named else "")

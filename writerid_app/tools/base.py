@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QStackedWidget, QWidget
 
 from core.analysis.inputs import Input
@@ -25,7 +25,7 @@ from writerid_app.widgets.controls import (
     row,
     shrinkable,
 )
-from writerid_app.widgets.messages import attempt, warn
+from writerid_app.widgets.messages import NoticeBar, attempt, warn
 from writerid_app.widgets.text import plain_label
 
 
@@ -41,6 +41,8 @@ class ToolDialog(QDialog):
         self.task.progressed.connect(self._show_progress)
         self.task.changed.connect(self._show_busy)
         self.task.failed.connect(self.fail)
+        self.notices = NoticeBar()
+        self.task.noticed.connect(self.notices.say)
         self.heading = plain_label(title, role="title")
         self.status = shrinkable(plain_label(role="hint", wrap=True))
         self.bar = ThinBar(width=200)
@@ -55,7 +57,8 @@ class ToolDialog(QDialog):
     ) -> None:
         """Lays the dialog out, with `tools` beside the heading and `acts` beside Close."""
         footer = row((self.status, 1), self.bar, self.cancel_button, *acts, self.close_button)
-        column(row(self.heading, None, *tools), *body, footer, on=self, margin=14).setSpacing(10)
+        header = row(self.heading, None, *tools)
+        column(header, *body, self.notices, footer, on=self, margin=14).setSpacing(10)
         self.task.cancel()
 
     def cancel(self) -> None:
@@ -130,6 +133,7 @@ class FolderDialog(ToolDialog):
     def begin(self, places: Sequence[Path]) -> None:
         self.root = places[0] if len(places) == 1 and places[0].is_dir() else places[0].parent
         self.pages.setCurrentIndex(1)
+        self.notices.dismiss()
 
     def name_of(self, path: Path) -> str:
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
@@ -163,6 +167,16 @@ class PathField(QWidget):
 
     def set_path(self, path: Path | None) -> None:
         self.text.setText(str(path.absolute()) if path else "")
+
+
+def on_paper(thumbnail: bytes, size: tuple[int, int]) -> QIcon:
+    """On white paper of one size, so that samples line up."""
+    picture, paper = QPixmap(), QPixmap(QSize(*size) * 2)
+    picture.loadFromData(thumbnail)
+    paper.fill(Qt.GlobalColor.white)
+    with QPainter(paper) as painter:
+        painter.drawPixmap(paper.rect().center() - picture.rect().center(), picture)
+    return QIcon(paper)
 
 
 def form(fields: Mapping[str, QWidget]) -> QFormLayout:

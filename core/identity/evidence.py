@@ -13,10 +13,14 @@ from core.identity.head_cache import HeadCache
 from core.identity.projection import Floats, unit
 from core.identity.scoring import Scorer
 from core.identity.verdict import Verdict
+from core.progress import Listener, Progress, ignore
 from core.sample import Medium, Sample
 from core.windows import RunnerName, Windows
 
 MOST_OVERLAP = 0.5  # windows that share more than this are near-duplicates
+TELLING = 6  # windows picked out: five or so, and what speaks the other way
+TELLING_OVERLAP = 0.2  # so that each is other letters
+LEFT_OUT_AT_ONCE = 256  # windows; bounds the memory for many pages
 GROWTH_AMOUNTS = 24
 GROWTH_WRITERS = 3
 
@@ -49,15 +53,73 @@ class Evidence:
         return thinned(self.windows, order[confidence[order] >= threshold], count)
 
 
-def thinned(windows: Windows, order: NDArray[np.int64], count: int) -> NDArray[np.int64]:
-    """The first `count` rows of `order` that do not mostly repeat an earlier one."""
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """How each of a sample's windows weighs for one writer or against them.
+
+    A window's weight is the log odds that the writer would have if all the writing were like it.
+    Unlike posteriors, weights average to the verdict's own log odds, so they cannot contradict it.
+    """
+
+    windows: Windows
+    log_odds: NDArray[np.float64]  # (windows,) above 0 is for the writer
+
+    @property
+    def overall(self) -> float:
+        return float(np.average(self.log_odds, weights=self.windows.words + 1e-9))
+
+    def telling(self, count: int = TELLING) -> NDArray[np.int64]:
+        """Rows of those that weigh most on the verdict's side, then of any on the other side."""
+        agreement = self.log_odds if self.overall > 0 else -self.log_odds
+        order = np.argsort(-agreement, kind="stable")
+        agreeing, dissenting = order[agreement[order] > 0], order[agreement[order] < 0][::-1]
+        dissenting = thinned(self.windows, dissenting, count // 3, TELLING_OVERLAP)
+        room = count - max(len(dissenting), 1)
+        # Nor may they be most of a short sample, in which nothing would then stand out.
+        room = min(room, max(len(thinned(self.windows, order, 2 * count, TELLING_OVERLAP)) // 2, 1))
+        agreeing = thinned(self.windows, agreeing, room, TELLING_OVERLAP)
+        return thinned(self.windows, np.r_[agreeing, dissenting], count)
+
+
+def weights_for(
+    scorer: Scorer, reading: Reading, writer: str, listener: Listener = ignore
+) -> dict[RunnerName, Weights]:
+    """Weighs each window by what the writer's score loses without it: the jackknife."""
+    if not reading.windows:
+        return {}
+    column = scorer.writers.index(writer)
+    ratios = scorer.ratios(reading.windows)[0].astype(np.float64)
+    rivals = np.r_[np.delete(ratios, column), np.log(len(ratios))]  # as in `probabilities`
+    overall = ratios[column] - np.logaddexp.reduce(rivals)
+    found = {}
+    for name, windows in reading.windows.items():
+        shares = (windows.words + 1e-9) / (windows.words + 1e-9).sum()
+        losses = np.zeros(len(windows))
+        for first in range(0, len(windows) if len(windows) > 1 else 0, LEFT_OUT_AT_ONCE):
+            listener(Progress("Weighing the writing", first, len(windows)))
+            rows = np.arange(first, min(first + LEFT_OUT_AT_ONCE, len(windows)))
+            members = {n: np.ones((len(rows), len(w)), bool) for n, w in reading.windows.items()}
+            members[name][np.arange(len(rows)), rows] = False
+            losses[rows] = ratios[column] - scorer.ratios(reading.windows, members)[:, column]
+        # Some loss comes of there being less writing, whichever window goes.
+        pull = (
+            (losses - shares * losses.sum()) * (1 - shares) / np.maximum(shares, shares.mean() / 2)
+        )
+        found[name] = Weights(windows, overall + pull - shares @ pull)
+    return found
+
+
+def thinned(
+    windows: Windows, order: NDArray[np.int64], count: int, overlap: float = MOST_OVERLAP
+) -> NDArray[np.int64]:
+    """The first `count` rows of `order` that share no more than `overlap` with an earlier one."""
     first, last = windows.spans.T
     kept: list[int] = []
     while len(order) and len(kept) < count:
         kept.append(row := order[0])
         order = order[1:]
         shared = np.minimum(last[order], last[row]) - np.maximum(first[order], first[row])
-        repeats = shared > MOST_OVERLAP * np.minimum((last - first)[order], last[row] - first[row])
+        repeats = shared > overlap * np.minimum((last - first)[order], last[row] - first[row])
         order = order[~(repeats & (windows.lines[order] == windows.lines[row]))]
     return np.array(kept, np.int64)
 

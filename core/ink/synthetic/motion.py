@@ -27,22 +27,31 @@ class Rhythm:
     pressure: float
 
 
-def perform(strokes: Sequence[Floats], rhythm: Rhythm, random: np.random.Generator) -> Ink:
-    """Timed ink with hover. Each stroke is (knots, 3): x, y down, and 1 where the pen stops."""
-    rows = [np.empty((0, 3))]  # x, y, pressure
+def perform(
+    strokes: Sequence[Floats], rhythm: Rhythm, random: np.random.Generator
+) -> tuple[Ink, NDArray[np.int64]]:
+    """Timed ink with hover, and for each point its nearest knot's label, or -1 in the air.
+
+    Each stroke is (knots, 4): x, y down, 1 where the pen stops, and a label.
+    """
+    rows = [np.empty((0, 4))]  # x, y, pressure, label
     for knots in strokes:
-        xy = _trace(knots, rhythm, random)
+        xy, nearest = _trace(knots[:, :3], rhythm, random)
         if len(rows) > 1:
             rows.append(_hover(rows[-1][-1, :2], xy[0], rhythm))
-        rows.append(np.column_stack([xy, _pressure(xy, rhythm, random)]))
+        rows.append(np.column_stack([xy, _pressure(xy, rhythm, random), knots[nearest, 3]]))
     table = np.concatenate(rows)
     down = table[:, 2] > 0
     start = np.diff(down.astype(int), prepend=0) == 1
     time_ms = PERIOD_MS * np.arange(len(table), dtype=np.float64)
-    return Ink(table[:, :2].copy(), down, start, time_ms, {"pressure": table[:, 2].copy()})
+    ink = Ink(table[:, :2].copy(), down, start, time_ms, {"pressure": table[:, 2].copy()})
+    return ink, table[:, 3].astype(np.int64)
 
 
-def _trace(knots: Floats, rhythm: Rhythm, random: np.random.Generator) -> Floats:
+def _trace(
+    knots: Floats, rhythm: Rhythm, random: np.random.Generator
+) -> tuple[Floats, NDArray[np.int64]]:
+    """The pen's place at each tick, and the knot that it is passing."""
     path = _spline(knots, rhythm.roundness)
     moves = np.diff(path, axis=0)
     lengths = np.hypot(*moves.T) + 1e-9
@@ -61,9 +70,11 @@ def _trace(knots: Floats, rhythm: Rhythm, random: np.random.Generator) -> Floats
     reach = int(3 * spread) + 1
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / spread) ** 2)
     times = PERIOD_MS * np.arange(-reach, clock[-1] / PERIOD_MS + reach + 1)
-    return np.column_stack(
+    xy = np.column_stack(
         [np.convolve(np.interp(times, clock, v), kernel / kernel.sum(), "valid") for v in path.T]
     )
+    passing = np.interp(times[reach:-reach], clock[:: len(_FINE)], np.arange(len(knots)))
+    return xy, np.rint(passing).astype(np.int64)
 
 
 def _spline(knots: Floats, roundness: float) -> Floats:
@@ -98,4 +109,4 @@ def _hover(origin: Floats, target: Floats, rhythm: Rhythm) -> Floats:
     u = np.linspace(0, 1, int(duration_ms / PERIOD_MS) + 2)[1:-1, None]
     along = u**3 * (10 - 15 * u + 6 * u * u)
     bow = 0.4 * along * (1 - along) * np.array([jump[1], -jump[0]]) / max(1, abs(jump[0]) / 3)
-    return np.column_stack([origin + along * jump + bow, np.zeros(len(u))])
+    return np.column_stack([origin + along * jump + bow, np.zeros(len(u)), -np.ones(len(u))])

@@ -1,10 +1,13 @@
 """One invented person's habits, and the strokes that they plan for a text."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.ink.ink import Ink
 from core.ink.synthetic.letters import CHARACTERS, Form, Stroke, forms_of
@@ -37,35 +40,47 @@ class SyntheticWriter:
 
     def write(self, text: str, *, seed: int = 0) -> Ink:
         """`text` in English letters and . , ' -; each `seed` is another go at writing it."""
+        return self.spell(text, seed=seed)[0]
+
+    def spell(self, text: str, *, seed: int = 0) -> tuple[Ink, NDArray[np.int64]]:
+        """What `write` gives, and each point's character as an index of `text`; -1 in the air."""
         random = np.random.default_rng([self.number, seed, crc32(text.encode())])
-        strokes = []
+        strokes, firsts = [], (word.start() for word in re.finditer(r"\S+", text))
         for row, line in enumerate(text.split("\n")):
             left = 0.0
             for word in line.split():
-                planned = list(self._plan(word, random))
+                planned = list(self._plan(word, next(firsts), random))
                 lean = self.slant + random.normal(0, 0.03)
                 baseline = row * LINE_SPACING + random.normal(0, 0.06)
-                for x, y, stop in (stroke.T for stroke in planned):
-                    strokes.append(np.column_stack([left + x + lean * y, baseline - y, stop]))
+                for x, y, *rest in (stroke.T for stroke in planned):
+                    strokes.append(np.column_stack([left + x + lean * y, baseline - y, *rest]))
                 left += max(stroke[:, 0].max() for stroke in planned)
                 left += self.word_gap * random.lognormal(0, 0.12)
-        return perform(strokes, self.rhythm, random).transformed(X_HEIGHT * np.eye(2))
+        ink, characters = perform(strokes, self.rhythm, random)
+        return ink.transformed(X_HEIGHT * np.eye(2)), characters
 
-    def _plan(self, word: str, random: np.random.Generator) -> Iterator[Floats]:
-        """The word's strokes in writing order, each (knots, 3): x, y up, and 1 for a stop."""
+    def _plan(self, word: str, first: int, random: np.random.Generator) -> Iterator[Floats]:
+        """The word's strokes in order, each (knots, 4): x, y up, 1 for a stop, and the index.
+
+        That is the character's in the text, in which the word begins at `first`.
+        """
         links = [False, *map(self._joins, word, word[1:]), False]
-        left, unfinished = 0.0, np.empty((0, 3))
+        left, unfinished = 0.0, np.empty((0, 4))
         marks: list[Floats] = []
-        for character, joined_in, joined_out in zip(word, links, links[1:], strict=False):
-            form = self.forms[character]
+        for index, (joined_in, joined_out) in enumerate(pairwise(links)):
+            form = self.forms[word[index]]
             tail = joined_out or self.joins > 0.6
             passed = {"", "<" * joined_in, ">" * tail}
             size = random.lognormal(0, 1.5 * self.unsteadiness, 2)
-            body = [self._place(stroke, passed, left, size, random) for stroke in form.body]
-            marks += [self._place(stroke, passed, left, size, random) for stroke in form.marks]
+            placed = [
+                np.insert(self._place(stroke, passed, left, size, random), 3, first + index, axis=1)
+                for stroke in (*form.body, *form.marks)
+            ]
+            body = placed[: len(form.body)]
+            marks += placed[len(form.body) :]
             left = max(stroke[:, 0].max() for stroke in body) + self.letter_gap * size[0]
             body[0] = np.vstack([unfinished, body[0]])
-            unfinished = body.pop() if joined_out else np.empty((0, 3))
+            unfinished = body.pop() if joined_out else np.empty((0, 4))
             yield from body
             if not joined_out and not self.marks_last:
                 yield from marks

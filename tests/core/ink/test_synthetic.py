@@ -42,3 +42,14 @@ def test_the_pen_slows_down_in_curves():
 
 def test_no_text_gives_no_ink():
     assert len(synthetic_writer(0).write(" ")) == 0
+
+
+def test_spelling_tells_which_character_each_point_belongs_to():
+    hand, text = synthetic_writer(2), "on  a\nhill"
+    ink, characters = hand.spell(text)
+    np.testing.assert_array_equal(ink.xy, hand.write(text).xy)
+    np.testing.assert_array_equal(characters >= 0, ink.down)
+    assert np.unique(characters[ink.down]).tolist() == [0, 1, 4, 6, 7, 8, 9]
+    middles = np.array([ink.xy[characters == index].mean(axis=0) for index in (0, 1, 4, 6)])
+    assert middles[:3, 0].tolist() == sorted(middles[:3, 0])
+    assert middles[:, 1].argmax() == 3

@@ -1,0 +1,98 @@
+"""Why a sample is or is not an enrolled writer's: what weighs, the same letters, and traits.
+
+These cost more than a verdict, so the window asks for them only once the pen rests.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.shapes import SameShapes, same_shapes
+from core.analysis.traits import Ranges, measure, ranges
+from core.engine import Engine
+from core.errors import GalleryError
+from core.gallery.entries import SampleEntry
+from core.identity.evidence import Weights, weights_for
+from core.progress import Listener, Progress, ignore
+from core.sample import Sample, medium_of
+from core.strips import Floats
+from core.windows import RunnerName, Windows
+
+TRAITS_KEY = "traits 1"  # of a sample's cache: raise it when they come out differently
+MOST_SAMPLES = 24  # of a candidate, newest first
+EVERYONE = 30  # writers who stand for a larger gallery
+SAMPLES_EACH = 3  # of those, so that nobody swamps the rest
+
+
+@dataclass(frozen=True)
+class TraitRanges:
+    writing: Ranges
+    writers: Mapping[str, Ranges]
+    everyone: Ranges
+
+
+def weights_of(
+    engine: Engine, sample: Sample, writer: str, listener: Listener = ignore
+) -> dict[RunnerName, Weights]:
+    """How each window weighs for or against `writer`; nothing if they cannot have written it."""
+    scorer = engine.identifier(medium_of(sample)).scorer
+    if writer not in scorer.writers:
+        return {}
+    return weights_for(scorer, engine.reading_of(sample), writer, listener)
+
+
+def enrolled_shapes(
+    engine: Engine,
+    sample: Sample,
+    windows: Windows,
+    names: Sequence[str],
+    listener: Listener = ignore,
+) -> list[SameShapes]:
+    """For each of the sample's `windows`, the same letters as each of `names` enrolled them."""
+    writers = [_readable(engine, _entries(engine, name, sample)) for name in names]
+    return same_shapes(sample, windows, writers, listener)
+
+
+def trait_ranges(
+    engine: Engine, sample: Sample, names: Sequence[str], listener: Listener = ignore
+) -> TraitRanges:
+    """The sample's traits, beside those of `names` and of everyone enrolled in its medium."""
+    medium = medium_of(sample)
+    enrolled = [own for w in engine.snapshot().writers if (own := w.samples_in(medium))]
+    chosen = enrolled[:: -(-len(enrolled) // EVERYONE) or 1]
+    groups = [_entries(engine, name, sample) for name in names]
+    groups.append([entry for own in chosen for entry in own[-SAMPLES_EACH:]])
+    entries = {entry.id: entry for group in groups for entry in group}
+    measured: dict[str, Floats] = {}
+    for entry in entries.values():
+        listener(Progress("Measuring the enrolled writing", len(measured), len(entries)))
+        measured[entry.id] = _measured(engine, entry)
+    *writers, everyone = (
+        ranges(np.vstack([measure(), *(measured[entry.id] for entry in group)])) for group in groups
+    )
+    return TraitRanges(ranges(measure(sample)), dict(zip(names, writers, strict=True)), everyone)
+
+
+def _entries(engine: Engine, name: str, like: Sample) -> list[SampleEntry]:
+    writer = engine.gallery.find(name)
+    return writer.samples_in(medium_of(like))[::-1][:MOST_SAMPLES] if writer else []
+
+
+def _readable(engine: Engine, entries: Iterable[SampleEntry]) -> Iterator[Sample]:
+    """A damaged sample is left out, as it is from the verdict, which gives notice of it."""
+    for entry in entries:
+        with suppress(GalleryError):
+            yield engine.sample(entry.id)
+
+
+def _measured(engine: Engine, entry: SampleEntry) -> Floats:
+    gallery = engine.gallery
+    if arrays := gallery.read_cache(TRAITS_KEY, entry.id):
+        return arrays["lines"]
+    revision, samples = gallery.revision(), list(_readable(engine, [entry]))
+    lines = measure(*samples)
+    if samples:
+        gallery.write_cache(TRAITS_KEY, {"lines": lines}, revision=revision, sample_id=entry.id)
+    return lines

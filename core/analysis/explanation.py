@@ -1,6 +1,7 @@
 """Why a sample is or is not an enrolled writer's: what weighs, the same letters, and traits.
 
-These cost more than a verdict, so the window asks for them only once the pen rests.
+These cost more than a verdict, so the window asks for them only once the pen rests. As in a
+verdict, an `input_kind` leaves out writing that is known to be made with another.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +14,7 @@ from core.analysis.shapes import SameShapes, same_shapes
 from core.analysis.traits import Ranges, measure, ranges
 from core.engine import Engine
 from core.errors import GalleryError
-from core.gallery.entries import SampleEntry
+from core.gallery.entries import SampleEntry, WriterEntry
 from core.identity.evidence import Weights, weights_for
 from core.progress import Listener, Progress, ignore
 from core.sample import Sample, medium_of
@@ -34,10 +35,15 @@ class TraitRanges:
 
 
 def weights_of(
-    engine: Engine, sample: Sample, writer: str, listener: Listener = ignore
+    engine: Engine,
+    sample: Sample,
+    writer: str,
+    listener: Listener = ignore,
+    *,
+    input_kind: str = "",
 ) -> dict[RunnerName, Weights]:
     """How each window weighs for or against `writer`; nothing if they cannot have written it."""
-    scorer = engine.identifier(medium_of(sample)).scorer
+    scorer = engine.identifier(medium_of(sample), input_kind=input_kind).scorer
     if writer not in scorer.writers:
         return {}
     return weights_for(scorer, engine.reading_of(sample), writer, listener)
@@ -49,35 +55,44 @@ def enrolled_shapes(
     windows: Windows,
     names: Sequence[str],
     listener: Listener = ignore,
+    *,
+    input_kind: str = "",
 ) -> list[SameShapes]:
     """For each of the sample's `windows`, the same letters as each of `names` enrolled them."""
-    writers = [_readable(engine, _entries(engine, name, sample)) for name in names]
+    entries = (_comparable(engine.gallery.find(name), sample, input_kind) for name in names)
+    writers = [_readable(engine, own) for own in entries]
     return same_shapes(sample, windows, writers, listener)
 
 
 def trait_ranges(
-    engine: Engine, sample: Sample, names: Sequence[str], listener: Listener = ignore
+    engine: Engine,
+    sample: Sample,
+    names: Sequence[str],
+    listener: Listener = ignore,
+    *,
+    input_kind: str = "",
 ) -> TraitRanges:
     """The sample's traits, beside those of `names` and of everyone enrolled in its medium."""
-    medium = medium_of(sample)
-    enrolled = [own for w in engine.snapshot().writers if (own := w.samples_in(medium))]
+    writers = engine.snapshot().writers
+    enrolled = [own for writer in writers if (own := _comparable(writer, sample, input_kind))]
     chosen = enrolled[:: -(-len(enrolled) // EVERYONE) or 1]
-    groups = [_entries(engine, name, sample) for name in names]
-    groups.append([entry for own in chosen for entry in own[-SAMPLES_EACH:]])
+    groups = [_comparable(engine.gallery.find(name), sample, input_kind) for name in names]
+    groups.append([entry for own in chosen for entry in own[:SAMPLES_EACH]])
     entries = {entry.id: entry for group in groups for entry in group}
     measured: dict[str, Floats] = {}
     for entry in entries.values():
         listener(Progress("Measuring the enrolled writing", len(measured), len(entries)))
         measured[entry.id] = _measured(engine, entry)
-    *writers, everyone = (
+    *named, everyone = (
         ranges(np.vstack([measure(), *(measured[entry.id] for entry in group)])) for group in groups
     )
-    return TraitRanges(ranges(measure(sample)), dict(zip(names, writers, strict=True)), everyone)
+    return TraitRanges(ranges(measure(sample)), dict(zip(names, named, strict=True)), everyone)
 
 
-def _entries(engine: Engine, name: str, like: Sample) -> list[SampleEntry]:
-    writer = engine.gallery.find(name)
-    return writer.samples_in(medium_of(like))[::-1][:MOST_SAMPLES] if writer else []
+def _comparable(writer: WriterEntry | None, sample: Sample, input_kind: str) -> list[SampleEntry]:
+    entries = writer.samples_in(medium_of(sample))[::-1] if writer else []
+    alike = [e for e in entries if not input_kind or e.provenance.input_kind in (input_kind, "")]
+    return alike[:MOST_SAMPLES]
 
 
 def _readable(engine: Engine, entries: Iterable[SampleEntry]) -> Iterator[Sample]:

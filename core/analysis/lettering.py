@@ -41,8 +41,8 @@ class Lettering:
 
     @property
     def x_height(self) -> float:
-        """Between the middles of the strokes, so that a broad pen does not add to it."""
-        return max(self.base - self.top - self.pen, UNIT / 4)
+        """The band, less the half of a stroke by which a pen widens it on uneven letters."""
+        return max(self.base - self.top - self.pen / 2, UNIT / 4)
 
     def crossings(self) -> NDArray[np.int64]:
         """The column at which each stroke crosses the middle of the small letters."""

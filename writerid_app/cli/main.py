@@ -10,6 +10,7 @@ from click.core import ParameterSource as Source
 from core.collector import importing
 from core.errors import WriterIdError
 from core.options import Options
+from writerid_app.cli.output import use_utf8
 from writerid_app.cli.parameters import engine_options, gallery_option
 
 # name: (module in `commands`, summary for --help). The module defines a command of that name.
@@ -40,6 +41,10 @@ COMMANDS = {
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        use_utf8()
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

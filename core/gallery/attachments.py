@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.gallery.disk import delete_folder, make_folder, write_whole
+from core.gallery.disk import delete_folder, make_folder, patiently, write_whole
 
 ATTACHMENTS = "writerid-attachments"
 OWNER = ""  # the role of the person whom an attachment belongs to
@@ -28,9 +28,12 @@ class Attachment:
 
     def names(self) -> dict[str, str]:
         """Everyone whom it names, by their role."""
+        roles = (
+            p.name.removesuffix(NAME_FILE).rstrip("-") for p in self.folder.glob(f"*{NAME_FILE}")
+        )
         return {
-            path.name.removesuffix(NAME_FILE).removesuffix("-"): path.read_text("utf-8", "replace")
-            for path in self.folder.glob(f"*{NAME_FILE}")
+            role: patiently(self._file_of(role).read_bytes).decode(errors="replace")
+            for role in roles
         }
 
     def give_to(self, name: str, *, role: str = OWNER) -> None:
@@ -44,7 +47,7 @@ class Attachment:
         kept = [self._file_of(role) for role, name in self.names().items() if name in last]
         for path in self.folder.glob("*"):
             if path not in kept:
-                delete_folder(path) if path.is_dir() else path.unlink()
+                delete_folder(path) if path.is_dir() else patiently(path.unlink)
         delete_folder(self.folder)
 
     def _file_of(self, role: str) -> Path:

@@ -12,6 +12,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ from core.gallery.disk import (
     delete_folder,
     make_folder,
     new_id,
+    patiently,
     private_file,
     sync_folder,
     write_whole,
@@ -132,7 +134,7 @@ class Change:
         for folder in (layout.samples, layout.writers):
             make_folder(folder)
         for path in self._created.paths(layout):
-            (layout.pending / path.name).replace(path)
+            patiently(partial((layout.pending / path.name).replace, path))
         for folder in (layout.samples, layout.writers):
             sync_folder(folder)
         self.write_index(after)

@@ -12,11 +12,20 @@ if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
+HOME_VARIABLES = ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def never_the_real_home(tmp_path_factory):
+    """A closed window's timer can fire between two tests, and write a setting."""
+    os.environ.update(dict.fromkeys(HOME_VARIABLES, str(tmp_path_factory.mktemp("between"))))
+
+
 @pytest.fixture(autouse=True)
 def data_home(tmp_path_factory, monkeypatch):
     """Settings, drafts and the default gallery go to a folder of the test's own."""
     home = tmp_path_factory.mktemp("home")
-    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+    for variable in HOME_VARIABLES:
         monkeypatch.setenv(variable, str(home))
     from platformdirs import user_data_path
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -85,8 +86,9 @@ def test_writing_added_to_the_wrong_writer_is_pointed_out_and_removed_by_file(st
     own, wrong = (save(tmp_path / f"{n}.inkml", n, *SENTENCES[6:8]) for n in (0, 1))
     result = run("enrol", *gallery, "--name", "Writer A", own, wrong)
     assert result.exit_code == 0
-    assert f"{wrong}: This looks like the writing of 作者乙" in result.stderr
-    assert str(own) not in result.stderr
+    said = "is unlike what Writer A wrote before. It looks like the writing of 作者乙"
+    assert f"in {wrong} {said}" in result.stderr
+    assert f"{own} is unlike" not in result.stderr
 
     remove = ("remove", *gallery, "--yes", "Writer A", "--sample")
     ambiguous = run(*remove, "1.inkml")
@@ -94,6 +96,22 @@ def test_writing_added_to_the_wrong_writer_is_pointed_out_and_removed_by_file(st
     assert run(*remove, "2.inkml").exit_code == 0
     entries = rows(run("writers", *gallery, "--json", "--samples"))[0]["entries"]
     assert [entry["file"][0] for entry in entries] == list("01301")
+
+
+def test_a_folder_s_warnings_name_a_stranger_s_files_and_each_of_two_hands(study, tmp_path):
+    gallery = shutil.copytree(study / "gallery", tmp_path / "gallery")
+    hands = {"Writer A": [5] * 4, "作者乙": [1] * 4, "Two": [3, 6] * 3, "One": [4] * 4}
+    for name, writers in hands.items():
+        (folder := tmp_path / "more" / name).mkdir(parents=True)
+        for line, writer in enumerate(writers):
+            save(folder / f"{line}.inkml", writer, SENTENCES[8 + line])
+    result = run("enroll", "--gallery", gallery, "--json", "--folder", tmp_path / "more")
+    said = {row["writer"]: " ".join(row["warnings"]) for row in rows(result)}
+    assert "3.inkml is unlike what Writer A wrote before" in said["Writer A"]
+    first, second = said["Two"].split("; another in")
+    assert re.findall(r"(\d)\.inkml", first) == list("024")
+    assert re.findall(r"(\d)\.inkml", second) == list("135")
+    assert (result.exit_code, said["作者乙"], said["One"]) == (0, "", "")
 
 
 def test_warnings_leave_the_status_zero(study, tmp_path):

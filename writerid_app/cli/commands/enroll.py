@@ -1,5 +1,6 @@
 """`writerid enroll`: add writers, or more writing to those enrolled."""
 
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -10,16 +11,16 @@ from core.formats import Hints, read_sample
 from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
+from core.identity.enrolment import doubts
 from core.options import Options
 from core.progress import Progress
-from core.sample import Sample
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import engine_options, gallery_option, json_option
 
-MISFILED = "This looks like the writing of {}, not {}. `writerid remove --sample` takes it out."
+REMEDY = "Unless a second script or pen explains it, `writerid remove --sample` takes a file out."
 
 
 @click.command("enroll")
@@ -56,37 +57,37 @@ def enroll(
     else:
         raise click.UsageError("Give either --name with files, or --folder.")
 
-    enrolled: list[Added] = []
+    # One fit serves every writer's check, since a writer's own samples are as they were until then.
+    earlier = cache(engine.identifier)
+    nobody = partial(engine.identifier_of, writers={})
+    enrolled: list[tuple[Added, tuple[str, ...]]] = []
     with output.progress_bar() as listener:
         for done, (writer, paths) in enumerate(writers.items()):
             listener(Progress("Enrolling", done, len(writers)))
-            samples = []
+            samples, readings, titles = [], [], []
             for path in paths:
                 with batch.file(path):
                     sample = read_sample(path, hints)
-                    engine.read(sample)  # refuses what is blank or a scribble
-                    if folder is None and (other := _mistaken_for(engine, writer, sample)):
-                        output.message(f"Warning: {path}: {MISFILED.format(other, writer)}")
+                    readings.append(engine.read(sample))  # refuses what is blank or a scribble
                     samples.append((sample, Provenance(session=session, file=path.name)))
+                    titles.append(str(path.relative_to(folder) if folder else path))
             if samples:
-                enrolled.append(engine.enrol(writer, samples, fit=False))
+                known = engine.gallery.find(writer)
+                found = (
+                    doubts(known.name, readings, earlier)
+                    if known
+                    else doubts(writer, readings, nobody)
+                )
+                warnings = tuple(f"{doubt.sentence(writer, titles)} {REMEDY}" for doubt in found)
+                enrolled.append((engine.enrol(writer, samples, fit=False), warnings))
             elif folder is not None:
                 output.message(f"{writer} is left out: none of their files can be read.")
         if enrolled:
             engine.warm_up(listener)
-    for added in enrolled:
-        _report(added, engine.advice(added.writer.name), as_json=as_json)
+    for added, warnings in enrolled:
+        _report(added, warnings + engine.advice(added.writer.name), as_json=as_json)
     output.messages(engine.take_notices())
     batch.finish()
-
-
-def _mistaken_for(engine: Engine, name: str, sample: Sample) -> str | None:
-    """Who else seems to have written a sample that is about to join an enrolled writer.
-
-    Once stored, it would be lost among their own samples.
-    """
-    named = engine.identify(sample).writer if engine.gallery.find(name) else None
-    return None if named == name else named
 
 
 def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.engine import Engine
+from core.analysis.newcomer import long_pauses
 from core.identity.evidence import Examination
 from core.identity.verdict import Verdict
 from core.ink.ink import Ink
@@ -28,6 +28,7 @@ class Controller(QObject):
     """Feeds the views, which read `state`, `verdict` and `gallery` and redraw on its signals."""
 
     judged = Signal()  # the verdict, or why there is none
+    renewed = Signal()  # the writing or the claim has changed, and so this is another attempt
     arranged = Signal()  # the windows on show
     marked = Signal()  # which of them are pointed at, selected or lit
     configured = Signal()  # the link's options, or the device
@@ -36,7 +37,7 @@ class Controller(QObject):
 
     def __init__(self, link: EngineLink, sample: Callable[[], Sample], parent: QObject) -> None:
         super().__init__(parent)
-        self.link, self._sample = link, sample
+        self.link, self.sample = link, sample
         self.gallery = GalleryWatcher(link, self)
         self.state = ViewState()
         self.device = ""  # empty while the engine starts
@@ -44,6 +45,11 @@ class Controller(QObject):
         self.waiting = False  # for an answer about the writing as it is now
         self.aligned = False  # whether the windows on show index the writing as it is now
         self.growing = True  # whether more can be written, which is not so of a file
+        self.input_kind = ""  # what the writing is made with, where that is known
+        self.claimed = ""  # the name that is being verified, if any
+        self.newcomer: int | None = None  # the point from which somebody else seems to write
+        self._latest_newcomer: int | None = None
+        self._vouched = 0  # the points that the user says are one person's
         self._steady = SteadyVerdict()
         self._working_options: Options | None = None
         self._questions = 0
@@ -57,6 +63,17 @@ class Controller(QObject):
     @property
     def verdict(self) -> Verdict | None:
         return self._steady.shown
+
+    @property
+    def one_hand(self) -> bool:
+        """Whether there is a verdict whose probabilities, which assume one writer, can be shown."""
+        return bool(self.verdict and not self.verdict.several_hands and self.newcomer is None)
+
+    @property
+    def enrollable(self) -> bool:
+        """Whether what is on show is one person's handwriting."""
+        verdict = self.verdict
+        return bool(verdict and self.one_hand and verdict.words and not verdict.scribble)
 
     @property
     def settled(self) -> bool:
@@ -73,6 +90,9 @@ class Controller(QObject):
         if edited:
             self.link.cancel_all("examine")
             self.aligned = False
+            self.newcomer = self._latest_newcomer = None
+            self._vouched = min(self._vouched, _points_in(self.sample()))
+        self.renewed.emit()
         self.waiting = True
         self._resting.start()
         if not self._asking.isActive():
@@ -81,6 +101,20 @@ class Controller(QObject):
     def start_afresh(self) -> None:
         """Drops all that is on show and asks again, for another piece of writing."""
         self._forget()
+        self._ask()
+
+    def claim(self, name: str) -> None:
+        """Words each verdict as a test of this one name, or with none as an identification."""
+        self.claimed = name
+        self.renewed.emit()
+        self.judged.emit()
+
+    def dismiss_newcomer(self) -> None:
+        """The user says that all the writing so far is one person's."""
+        self.link.cancel_all("examine")
+        self._vouched = _points_in(self.sample())
+        self.newcomer = self._latest_newcomer = None
+        self.judged.emit()
         self._ask()
 
     def look(self, **choices: Any) -> None:
@@ -112,7 +146,7 @@ class Controller(QObject):
         self._ask()
 
     def open_gallery(self, folder: Path) -> None:
-        self.link.gallery = folder
+        self.link.gallery, self.claimed = folder, ""
         self._forget()
         self.gallery.refresh()
         self._ask()
@@ -133,6 +167,8 @@ class Controller(QObject):
         names = set(self.gallery.names)
         if self.state.focus not in names:
             self.state.focus = None
+        if self.claimed and self.claimed not in names:
+            self.claim("")
         if self.verdict and not names.issuperset(c.writer for c in self.verdict.candidates):
             self._forget()
         self._prepare()
@@ -163,15 +199,18 @@ class Controller(QObject):
 
     def _ask(self) -> None:
         self._asking.stop()
-        sample, state = self._sample(), self.state
+        sample, state = self.sample(), self.state
         if isinstance(sample, Ink) and not sample.stroke_count:
             self._forget()
             return
         self.waiting = True
         self._questions += 1
+        pauses = long_pauses(sample) if isinstance(sample, Ink) and self.growing else []
         self.link.request(
-            Engine.examine,
+            jobs.examine,
             sample,
+            [point for point in pauses if point >= self._vouched],
+            input_kind=self.input_kind,
             count=state.count,
             seed=state.seed,
             focus=state.focus,
@@ -187,14 +226,19 @@ class Controller(QObject):
         self.waiting = question != self._questions or self._asking.isActive()
         self.progressed.emit(None)
 
-    def _examined(self, question: int, sample: Sample, examination: Examination) -> None:
+    def _examined(
+        self, question: int, sample: Sample, found: tuple[Examination, int | None]
+    ) -> None:
         self._answered(question)
+        examination, self._latest_newcomer = found
+        self.newcomer = self._latest_newcomer or self.newcomer  # it goes only once the pen rests
         self.problem, self.aligned = "", True
         self.state.sample, self.state.examination = sample, examination
         self._steady.offer(examination.verdict, now_s=time.monotonic())
         if not self.waiting and self.resting:
-            self._steady.rest()
-        self._publish()
+            self._rest()
+        else:
+            self._publish()
 
     def _not_examined(self, question: int, message: str) -> None:
         self._answered(question)
@@ -203,18 +247,21 @@ class Controller(QObject):
     def _rest(self) -> None:
         if not self.waiting:
             self._steady.rest()
+            self.newcomer = self._latest_newcomer
             self._publish()
 
     def _forget(self) -> None:
         self.link.cancel_all("examine")
         self._resting.stop()
-        self.waiting = False
+        self.waiting, self._vouched = False, 0
+        self.renewed.emit()
         self.progressed.emit(None)
         self._show_nothing("")
 
     def _show_nothing(self, problem: str) -> None:
         self.problem, self._steady = problem, SteadyVerdict()
         self.state.sample = self.state.examination = None
+        self.newcomer = self._latest_newcomer = None
         self._publish()
 
     def _publish(self) -> None:
@@ -234,3 +281,7 @@ class Controller(QObject):
         self.marked.emit()
         if self.state.lit:
             self._lighting.start()
+
+
+def _points_in(sample: Sample) -> int:
+    return len(sample) if isinstance(sample, Ink) else 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from core.errors import WriterIdError
-from core.gallery.entries import WriterEntry
+from core.gallery.entries import Snapshot, WriterEntry
 from core.gallery.gallery import Gallery
 from writerid_app.link.engine_link import EngineLink
 from writerid_app.places import attach_stray_drafts
@@ -36,6 +36,10 @@ class GalleryWatcher(QObject):
     @property
     def names(self) -> list[str]:
         return [writer.name for writer in self.writers]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._seen[1] if self._seen else "", self.writers)
 
     def holds(self, digest: str) -> bool:
         """Whether the writing with this digest is enrolled."""

@@ -12,6 +12,7 @@ from core.options import DEFAULT_FALSE_NAMING_RATE, FALSE_NAMING_RATES
 from writerid_app import theme
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
+from writerid_app.actions.visits import VisitActions
 from writerid_app.actions.writers import WriterActions
 from writerid_app.controller import Controller
 from writerid_app.dialogs.about import show_about
@@ -39,6 +40,7 @@ class Menus(QObject):
         files: FileActions,
         writers: WriterActions,
         galleries: GalleryActions,
+        visits: VisitActions,
         tools: ToolContext,
     ) -> None:
         super().__init__(bar)
@@ -49,14 +51,14 @@ class Menus(QObject):
         self._edit(self._menu("&Edit"))
         self._gallery(self._menu("&Gallery"), writers, galleries)
         self._view(self._menu("&View"))
-        self._filled_on_use(decide := self._menu("&Decide"), "&Strictness", self._strictness)
-        self._filled_on_use(decide, "&Models", self._models)
+        self._decide(self._menu("&Decide"), visits)
         menu = self._menu("&Tools")
         for text, shortcut, place in TOOLS:
             self._add(menu, text, partial(tools.open, place), shortcut)
         self._add(self._menu("&Help"), "&Reading the window", partial(show_about, bar), "F1")
         for signal in (
             self._controller.arranged,
+            self._controller.judged,
             self._controller.gallery.changed,
             editor.swapped,
             editor.canvas.stroke_finished,
@@ -66,19 +68,12 @@ class Menus(QObject):
         self._enable()
 
     def show_pane(self, tab: int) -> None:
-        self.analysis.setChecked(True)
+        self.projector.setChecked(False)
         self._analysis_view.tabs.setCurrentIndex(tab)
 
     def _find_writer(self) -> None:
-        self.analysis.setChecked(True)
+        self.projector.setChecked(False)
         self._writers_view.search.setFocus()
-
-    def _show_analysis(self, show: bool) -> None:
-        for view in (self._writers_view, self._analysis_view):
-            if view.parent() or not show:  # without a parent it would show as a window
-                view.setVisible(show)
-        self._editor.marking = show
-        self._editor.arrange()
 
     def _set_theme(self, choice: str) -> None:
         settings().setValue("theme", choice)
@@ -107,7 +102,7 @@ class Menus(QObject):
         self._filled_on_use(menu, "Export a &plot", self._plots)
         self._add(
             menu,
-            "Export the posteriors as &CSV…",
+            "Export the evidence as &CSV…",
             files.export_posteriors,
             when=lambda: state.whole,
         )
@@ -127,6 +122,18 @@ class Menus(QObject):
             return len(view.chosen()) == 1
 
         self._add(menu, "&Enrol a writer…", writers.enrol, "Ctrl+E")
+        self._add(
+            menu,
+            "Start a new writer from t&his writing…",
+            partial(writers.enrol_sample, new=True),
+            when=lambda: self._controller.enrollable,
+        )
+        self._add(
+            menu,
+            "A&dd this writing to a writer…",
+            partial(writers.enrol_sample, new=False),
+            when=lambda: self._controller.enrollable and gallery.writers,
+        )
         self._add(menu, "&Find a writer", self._find_writer, "Ctrl+F")
         menu.addSeparator()
         export_chosen = partial(writers.export, everyone=False)
@@ -153,23 +160,38 @@ class Menus(QObject):
         for tab, (_, title, _) in enumerate(PANES.values()):
             self._add(menu, title, partial(self.show_pane, tab), f"Ctrl+{tab + 1}")
         menu.addSeparator()
-        self.imaginary = _switch(
-            menu,
-            "&Imaginary strokes",
-            "imaginary",
-            "Ctrl+I",
-            lambda on: self._controller.look(imaginary=on),
-        )
+        self.imaginary = _switch(menu, "&Imaginary strokes", "imaginary", "Ctrl+I", at_first=True)
+        self.imaginary.setIconText("Pen in the air")
         self.imaginary.setToolTip(
-            "Show the pen's way through the air in red, and real strokes in blue"
+            "Show the pen's way through the air (imaginary strokes) in red (Ctrl+I)"
         )
-        self.analysis = _switch(menu, "&Analysis", "analysis", "F9", self._show_analysis)
-        self.analysis.setToolTip("Hide or show everything but the canvas and the verdict (F9)")
+        self.imaginary.toggled.connect(lambda on: self._controller.look(imaginary=on))
+        self._controller.look(imaginary=self.imaginary.isChecked())
+        self.projector = _switch(menu, "&Projector mode", "projector", "F9", at_first=False)
+        self.projector.setIconText("Projector")
+        self.projector.setToolTip("Only a sentence to copy, the canvas and a large verdict (F9)")
         self._add(menu, "&Full screen", self._toggle_full_screen, "F11")
         menu.addSeparator()
         for choice in theme.CHOICES:
             action = self._add(menu, f"{choice.title()} theme", partial(self._set_theme, choice))
             _tick(action, choice == settings().value("theme", "system"), among=menu)
+
+    def _decide(self, menu: QMenu, visits: VisitActions) -> None:
+        controller = self._controller
+        self._add(
+            menu,
+            "&Verify as…",
+            visits.verify_as,
+            "Ctrl+Shift+V",
+            when=lambda: controller.gallery.writers,
+        )
+        self._add(
+            menu, "S&top verifying", partial(controller.claim, ""), when=lambda: controller.claimed
+        )
+        self._add(menu, "Score&board", visits.show_scoreboard, "Ctrl+Shift+S")
+        menu.addSeparator()
+        self._filled_on_use(menu, "&Strictness", self._strictness)
+        self._filled_on_use(menu, "&Models", self._models)
 
     def _plots(self, menu: QMenu) -> None:
         for plot in self._bar.window().findChildren(Plot):
@@ -188,7 +210,7 @@ class Menus(QObject):
     def _strictness(self, menu: QMenu) -> None:
         current = self._controller.link.options.false_naming_rate
         for rate in sorted({*FALSE_NAMING_RATES, current}):
-            text = f"Name about 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
+            text = f"Aim to name at most 1 stranger in {1 / rate:,.0f} ({100 * rate:g}%)"
             text += ", the default" * (rate == DEFAULT_FALSE_NAMING_RATE)
             action = self._add(
                 menu, text, partial(self._controller.configure, false_naming_rate=rate)
@@ -250,14 +272,10 @@ def _tick(action: QAction, ticked: bool, *, among: QMenu | None = None) -> None:
         (among.findChild(QActionGroup) or QActionGroup(among)).addAction(action)
 
 
-def _switch(
-    menu: QMenu, text: str, key: str, shortcut: str, act: Callable[[bool], None]
-) -> QAction:
-    """An action that is on at first, and is remembered under `key`."""
+def _switch(menu: QMenu, text: str, key: str, shortcut: str, *, at_first: bool) -> QAction:
+    """An action that is on or off, and is remembered under `key`."""
     action = menu.addAction(text)
     action.setShortcut(QKeySequence(shortcut))
-    _tick(action, bool(settings().value(key, True, type=bool)))
-    action.toggled.connect(act)
+    _tick(action, bool(settings().value(key, at_first, type=bool)))
     action.toggled.connect(lambda on: settings().setValue(key, on))
-    act(action.isChecked())
     return action

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QToolButton, QWid
 from core.gallery.digest import digest_of
 from writerid_app.actions.files import FileActions
 from writerid_app.actions.galleries import GalleryActions
+from writerid_app.actions.visits import VisitActions
 from writerid_app.actions.writers import WriterActions
 from writerid_app.capture.mapping import ScreenWatch
 from writerid_app.controller import Controller
@@ -17,6 +18,7 @@ from writerid_app.settings import settings
 from writerid_app.tools import BATCH, PEN_CHECK, ToolContext
 from writerid_app.views.analysis import AnalysisView
 from writerid_app.views.editor import SampleEditor
+from writerid_app.views.sentence import SentenceView
 from writerid_app.views.status import StatusBar
 from writerid_app.views.verdict import VerdictView
 from writerid_app.views.writers import WritersView
@@ -40,17 +42,21 @@ class MainWindow(QMainWindow):
         self.analysis_view = AnalysisView(controller)
         self.notices, self.status = NoticeBar(), StatusBar(controller)
         self.banner = plain_label(role="banner", wrap=True)
+        self.sentence = SentenceView(controller.gallery)
         self.file_label = shrinkable(plain_label(role="hint"))
         self.next_button = button("Next person", editor.next_person, role="primary", tip="Esc")
         self.files = files = FileActions(self, controller, editor, self.status)
         self.writers = WriterActions(self, controller, editor, self.writers_view, self.status)
+        feedback = self.verdict_view.feedback
+        self.visits = VisitActions(self, controller, editor, feedback, self.writers, self.status)
         enrol = self.writers.enrol
         self.tools = ToolContext(self, link, controller.gallery, files.writing, files.open, enrol)
         views = editor, self.writers_view, self.analysis_view
-        galleries, bar = GalleryActions(self, controller), self.menuBar()
-        self.menus = Menus(bar, controller, *views, files, self.writers, galleries, self.tools)
+        actions = files, self.writers, GalleryActions(self, controller), self.visits
+        self.menus = Menus(self.menuBar(), controller, *views, *actions, self.tools)
         self._lay_out()
         self._connect()
+        self._project(self.menus.projector.isChecked())
         self.set_banner("")
         self.setAcceptDrops(True)
         QTimer.singleShot(0, self, controller.gallery.refresh)  # starts the engine, once we are up
@@ -105,10 +111,10 @@ class MainWindow(QMainWindow):
             self.next_button,
             *map(tool, (menus.undo, menus.open, menus.replay)),
             (self.file_label, 1),
-            *map(tool, (menus.imaginary, menus.analysis)),
+            *map(tool, (menus.imaginary, menus.projector)),
         )
         writing = QWidget()
-        column(tools, (self.editor, 1), on=writing)
+        column(tools, self.sentence, (self.editor, 1), on=writing)
         middle = _splitter(Qt.Orientation.Vertical, (writing, 350, 1), (self.analysis_view, 330, 1))
         panes = (self.writers_view, 190, 0), (middle, 830, 4), (self.verdict_view, 310, 1)
         across = _splitter(Qt.Orientation.Horizontal, *panes)
@@ -131,10 +137,25 @@ class MainWindow(QMainWindow):
         self.editor.swapped.connect(self._show_names)
         self.writers_view.enrol_requested.connect(self.writers.enrol)
         self.writers_view.list.itemActivated.connect(self.writers.browse)
-        self.verdict_view.add_requested.connect(lambda: self.writers.enrol_sample(new=False))
-        self.verdict_view.new_requested.connect(lambda: self.writers.enrol_sample(new=True))
+        self.menus.projector.toggled.connect(self._project)
+        self.editor.swapped.connect(self._offer_sentence)
+        self.controller.gallery.changed.connect(self._offer_sentence)
         self.screen_watch = ScreenWatch(self)
         self.screen_watch.changed.connect(self._offer_pen_check)
+
+    def _project(self, projected: bool) -> None:
+        for view in (self.writers_view, self.analysis_view):
+            view.setVisible(not projected)
+        self.sentence.setVisible(projected)
+        self._offer_sentence()
+        self.verdict_view.project(projected)
+        self.editor.marking = not projected
+        self.editor.arrange()
+
+    def _offer_sentence(self) -> None:
+        """A new one for each person, and never while somebody is copying it."""
+        if not self.sentence.isHidden() and not (len(self.canvas.page) and self.sentence.text()):
+            self.sentence.next()
 
     def _show_names(self) -> None:
         self.setWindowTitle(f"{self.link.gallery.name} – WriterID")

@@ -130,3 +130,8 @@ def pick_writers(window, *names):
 def listed_writers(window):
     listed = window.writers_view.list
     return [listed.item(row).text() for row in range(listed.count())]
+
+
+def offers(window):
+    """The buttons beneath the verdict."""
+    return [each.text() for each in window.verdict_view.feedback.buttons if each.isVisible()]

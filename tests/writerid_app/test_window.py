@@ -67,14 +67,14 @@ def test_it_fits_a_small_screen_with_every_pane_built(examined):
     examined.notices.say("A notice")
     examined.set_banner("A banner")
     settle(examined)
-    assert examined.minimumSizeHint().width() <= 1280
+    assert examined.minimumSizeHint().width() <= 1100
     assert examined.minimumSizeHint().height() <= 690
 
 
 def test_the_layout_and_the_ink_are_there_again_at_the_next_start(window, open_window):
     window.keep_draft()
     pen.write(window.canvas, query(1))
-    choose(window, "View", "Analysis")
+    choose(window, "View", "Projector")
     choose(window, "View", "Imaginary")
     ink = window.editor.sample()
     window.close()

@@ -58,7 +58,7 @@ class FileActions:
 
     def export_posteriors(self) -> None:
         examination = self.controller.state.examination
-        title = "Export the posteriors"
+        title = "Export the evidence"
         if examination and (
             path := choose.file_to_save(self.parent, title, "posteriors", "CSV (*.csv)")
         ):

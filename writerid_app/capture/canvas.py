@@ -120,6 +120,12 @@ class Canvas(Surface):
     def clear(self) -> None:
         self.set_ink(Ink.from_strokes([]))
 
+    def start_from(self, first: int) -> None:
+        """Take away the writing before this point, within the reach of Undo."""
+        self.machine.interrupt()
+        self.page.start_from(first)
+        self._announce()
+
     def undo(self) -> None:
         """Take back the last stroke, erasure or clearing."""
         self.machine.interrupt()

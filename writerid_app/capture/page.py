@@ -10,7 +10,9 @@ from core.ink.ink import Ink
 Source = Literal["pen", "touch", "mouse"]
 
 UNDO_DEPTH = 500
-RESUMING_MS = 500.0  # the pause that stands in where two clocks cannot be compared
+# The pause that stands in where two clocks cannot be compared. It is a long one, since after a
+# restart somebody else may have the pen.
+RESUMING_MS = 5000.0
 PEN_CHANNELS = ("pressure", "tilt_x", "tilt_y", "rotation")
 
 _TIME, _PRESSURE, _DOWN, _START = 2, 3, 7, 8
@@ -101,6 +103,14 @@ class Page:
             kept = rows[~np.isin(stroke, stroke[near])]
             self._remember()
             self._replace(kept[np.cumsum(kept[:, _START]) > 0])
+
+    def start_from(self, first: int) -> None:
+        """Remove the points before `first`. The rest stay where they are."""
+        if self.opened is not None:
+            self.open(self.opened[first:])
+        else:
+            self._remember()
+            self._replace(self._table[first : self._count])
 
     def open(self, ink: Ink) -> None:
         """Show `ink` in place of what is here."""

@@ -8,6 +8,8 @@ from writerid_app.widgets.controls import button, column, row
 TERMS = {
     "The verdict": "A name is given only when the evidence outweighs every other writer and the "
     "chance of a stranger. Decide ▸ Strictness sets how often a stranger may be named.",
+    "Who really wrote": "Your answer under a verdict goes to Decide ▸ Scoreboard. The writing "
+    "itself is enrolled only if you then choose Keep it.",
     "Real and imaginary strokes": "Blue is the pen on the tablet. Dashed red is its way through "
     "the air from one stroke to the next.",
     "RHS": "A random hybrid stroke: a short stretch of the pen's path, of both kinds of stroke. "

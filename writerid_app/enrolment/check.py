@@ -1,11 +1,11 @@
-"""The last page of an enrolment: the fine-tuning as it runs, and how well it did."""
+"""The last page of an enrolment: how it would turn out, and whether it is all one person's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core.identity.enrolment import EnrolmentCheck
+from core.identity.enrolment import Doubt, EnrolmentCheck
 from core.identity.verdict import Verdict
 from core.progress import Progress
 from core.wording import counted, percent
@@ -17,10 +17,11 @@ from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import as_caption, isolated, plain_label
 
 METHOD = (
-    "The end of the sample was identified by a head fitted to its beginning. ",
-    "Each sample was identified by a head fitted without it. ",
+    "The end of the sample was tested after learning only from its beginning. ",
+    "Each sample was tested after learning only from the others. ",
 )
 SITTING = "Writing from one sitting is the easy case: another day or another pen is harder."
+FAIR_REASONS = "Another script, or another kind of pen, can look like another hand."
 
 
 def outcome(verdict: Verdict, name: str) -> str:
@@ -35,16 +36,56 @@ def outcome(verdict: Verdict, name: str) -> str:
     return f"Undecided ({own})"
 
 
-def _card(piece: Piece, verdict: Verdict | None, name: str) -> PieceCard:
-    if verdict is None:
-        return PieceCard(piece.sample, f"Left out. {piece.problem}", warning=True)
-    wrong = verdict.writer != name and verdict.decision != "undecided"
-    return PieceCard(piece.sample, outcome(verdict, name), warning=wrong)
+def _marks(doubts: Sequence[Doubt]) -> dict[int, str]:
+    """What is doubted about each sample that may be somebody else's."""
+    marks: dict[int, str] = {}
+    unlike = any(doubt.kind == "unlike" for doubt in doubts)  # which settles whose hand is whose
+    for doubt in doubts:
+        if doubt.kind != "hands":
+            said = "Several hands" if doubt.kind == "mixed" else "Unlike their earlier writing"
+            marks |= dict.fromkeys(doubt.groups[0], said)
+        elif not unlike:
+            for number, group in enumerate(doubt.groups[1:], 2):
+                marks |= dict.fromkeys(group, f"Hand {number}")
+    return marks
+
+
+def _cards(name: str, pieces: Sequence[Piece], check: EnrolmentCheck | None) -> list[PieceCard]:
+    """Where there are doubts, the samples bear the numbers by which the warnings call them."""
+    verdicts, marks = (
+        enumerate(check.held_out if check else ()),
+        _marks(check.doubts if check else ()),
+    )
+    cards = []
+    for piece in pieces:
+        if piece.problem:
+            caption, wrong = f"Left out. {piece.problem}", True
+        else:
+            position, verdict = next(verdicts)
+            caption = outcome(verdict, name)
+            wrong = verdict.writer != name and verdict.decision != "undecided"
+            if marks:  # being recognised from the other new samples would prove nothing
+                wrong = position in marks
+                caption = f"Sample {position + 1}" + (f": {marks[position]}" if wrong else "")
+        cards.append(PieceCard(piece.sample, caption, warning=wrong))
+    return cards
+
+
+def _input_note(name: str, pieces: Sequence[Piece], earlier: Collection[str]) -> str:
+    """Says so where the writing is known to be of a kind of input that is new, or of several."""
+    now = {piece.provenance.input_kind for piece in pieces} - {""}
+    made = f"This was written by {' and by '.join(sorted(now))}"
+    if earlier and "" not in earlier and not now.issubset(earlier):
+        return f"{made}, and {isolated(name)} enrolled by {' and by '.join(sorted(earlier))}."
+    return f"{made}, which cannot be compared." if len(now) > 1 else ""
 
 
 class LossPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Fine-tuning the head", bottom="Step", left="Loss")
+        super().__init__("Learning this hand (the head's loss)")
+        self.setFixedSize(300, 130)
+        self.plotItem.getAxis("left").setStyle(maxTickLevel=0)
+        self.plotItem.getAxis("bottom").setStyle(maxTickLevel=0)
         self.losses: list[float] = []
         self.curve = pg.PlotCurveItem()
         self.addItem(self.curve)
@@ -60,13 +101,23 @@ class CheckPage(QWidget):
     going_back = Signal()
     enrolling = Signal(bool)  # whether another person follows
     adopting = Signal(str)  # the writing is to go to this enrolled writer instead
+    leaving_out = Signal(list)  # these pieces are somebody else's
+    renaming = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._resembles = ""
-        self.summary = plain_label(role="heading", wrap=True)
+        self._marked: list[Piece] = []
+        self.summary = plain_label(role="title", wrap=True)
         self.method = plain_label(role="hint", wrap=True)
         self.warnings = plain_label(role="warning", wrap=True)
+        self.vouch_box = QCheckBox("All of it is this person's own writing")
+        self.vouch_box.toggled.connect(self._allow_enrolling)
+        self.leave_button = pen_button(
+            "Leave out the marked samples", lambda: self.leaving_out.emit(self._marked)
+        )
+        self.rename_button = pen_button("Change the name", self.renaming.emit)
+        self._answers = self.leave_button, self.rename_button, self.vouch_box
         self.bar = ThinBar()
         self.plot = LossPlot()
         self.pieces = PieceList()
@@ -77,7 +128,10 @@ class CheckPage(QWidget):
         self.next_button = pen_button("Enrol, then next person", lambda: self.enrolling.emit(True))
         card = Card()
         column(self.plot, on=card, margin=8)
-        report = column(self.summary, self.bar, self.method, self.warnings, (card, 1))
+        answers = row(self.leave_button, self.rename_button, None)
+        result = self.summary, self.bar, self.warnings, answers, self.vouch_box, self.method
+        report = column(*result, None, row(card, None))
+        report.setSpacing(12)
         body = row((report, 1), self.pieces)
         body.setSpacing(18)
         footer = row(self.back_button, None, self.adopt_button, self.close_button, self.next_button)
@@ -87,7 +141,9 @@ class CheckPage(QWidget):
         self.plot.losses = []
         self.plot.redraw()
         self.pieces.show_cards([PieceCard(p.sample, p.title, warning=False) for p in pieces])
-        self.adopt_button.hide()
+        for each in (self.adopt_button, *self._answers):
+            each.hide()
+        self.vouch_box.setChecked(False)
         self._say("", method="")
         self.work("Waiting for the engine…", can_cancel=True)
 
@@ -108,12 +164,15 @@ class CheckPage(QWidget):
             self.plot.losses.append(progress.loss)
             self.plot.redraw()
 
-    def report(self, name: str, pieces: Sequence[Piece], check: EnrolmentCheck | None) -> None:
+    def report(
+        self,
+        name: str,
+        pieces: Sequence[Piece],
+        check: EnrolmentCheck | None,
+        earlier_inputs: Collection[str],
+    ) -> None:
         """`check` covers the pieces that have no problem, and is None if there are none."""
-        verdicts = iter(check.held_out if check else ())
-        self.pieces.show_cards(
-            [_card(piece, None if piece.problem else next(verdicts), name) for piece in pieces]
-        )
+        self.pieces.show_cards(_cards(name, pieces, check))
         if check is None:
             self.fail("None of this is handwriting that can be enrolled.", can_retry=False)
             return
@@ -124,7 +183,20 @@ class CheckPage(QWidget):
             warnings.append(f"{counted(left_out, 'sample')} cannot be used and will be left out.")
         recognised = sum(verdict.writer == name for verdict in check.held_out)
         summary = f"{recognised} of {counted(tried, 'sample')} recognised as {isolated(name)}"
-        self._rest(summary, "\n".join(warnings), method=METHOD[tried > 1] + SITTING)
+        method, usable = METHOD[tried > 1] + SITTING, [p for p in pieces if not p.problem]
+        self._marked = [usable[position] for position in _marks(check.doubts)]
+        if check.doubts:
+            unlike = any(doubt.kind == "unlike" for doubt in check.doubts)
+            summary = (
+                f"Is this {isolated(name)}'s writing?"
+                if unlike
+                else "Did one person write all this?"
+            )
+            method = f"{_input_note(name, usable, earlier_inputs)} {FAIR_REASONS}".strip()
+        self.vouch_box.setVisible(bool(check.doubts))
+        self.leave_button.setVisible(0 < len(self._marked) < tried)
+        self.rename_button.setVisible(len(self._marked) == tried)
+        self._rest(summary, "\n".join(warnings), method=method)
         self._resembles = check.resembles.writer if check.resembles else ""
         short = self.fontMetrics().elidedText(self._resembles, Qt.TextElideMode.ElideRight, 160)
         self.adopt_button.setText(as_caption(f"Add to {isolated(short)} instead"))
@@ -149,8 +221,15 @@ class CheckPage(QWidget):
             label.setVisible(bool(text))
 
     def _allow(self, allowed: bool) -> None:
-        for each in (self.adopt_button, self.close_button, self.next_button):
+        for each in (self.adopt_button, *self._answers):
             each.setEnabled(allowed)
+        self._allow_enrolling()
+
+    def _allow_enrolling(self) -> None:
+        """Doubted writing is enrolled only on the user's word."""
+        box = self.vouch_box
+        for each in (self.close_button, self.next_button):
+            each.setEnabled(box.isEnabled() and (box.isHidden() or box.isChecked()))
 
     def _adopt(self) -> None:
         self.adopting.emit(self._resembles)

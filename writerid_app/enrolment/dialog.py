@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 from core.engine import Engine
 from core.errors import WriterIdError
 from core.gallery.change import Added
-from core.gallery.entries import Provenance
+from core.gallery.entries import Provenance, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.enrolment import EnrolmentCheck
 from core.sample import Sample
@@ -49,7 +49,7 @@ class EnrolDialog(QDialog):
         self._link, self._task = link, Task(link, self)
         self._storing = False
         self._sound: list[Piece] = []  # those that passed the check
-        self._sample_counts: dict[str, int] = {}
+        self._writers: dict[str, WriterEntry] = {}
         self.draft: Draft
         self.title, self.step = shrinkable(plain_label(role="title")), plain_label(role="hint")
         self.notices = NoticeBar()
@@ -114,12 +114,14 @@ class EnrolDialog(QDialog):
     def _connect(self) -> None:
         self._task.progressed.connect(self.checking.progress)
         self.naming.chosen.connect(self._write)
-        self.writing.renaming.connect(lambda: self._ask_name(self.naming.name))
+        for renaming in (self.writing.renaming, self.checking.renaming):
+            renaming.connect(lambda: self._ask_name(self.naming.name))
         self.writing.failed.connect(self.notices.say)
         self.writing.files.noticed.connect(self.notices.say)
-        self.writing.finished.connect(self._check)
+        self.writing.finished.connect(self.check)
         self.checking.going_back.connect(self._write)
         self.checking.enrolling.connect(self._store)
+        self.checking.leaving_out.connect(self._leave_out)
         self.checking.adopting.connect(self._adopt)
         for page in (self.naming, self.writing):
             page.files_wanted.connect(self._choose_files)
@@ -141,9 +143,9 @@ class EnrolDialog(QDialog):
         except (WriterIdError, OSError) as error:
             self.notices.say(str(error))
             writers = ()
-        self._sample_counts = {writer.name: len(writer.samples) for writer in writers}
+        self._writers = {writer.name: writer for writer in writers}
         self._show(self.naming, "Who is writing?")
-        self.naming.ask(name, self._sample_counts)
+        self.naming.ask(name, {writer.name: len(writer.samples) for writer in writers})
 
     def _write(self) -> None:
         self._task.cancel()
@@ -151,7 +153,7 @@ class EnrolDialog(QDialog):
         if self.draft.name != name:
             self.notices.dismiss()
         self.draft.give_to(name)
-        samples = self._sample_counts.get(name, 0)
+        samples = len(self._writers[name].samples) if name in self._writers else 0
         self.writing.write_as(name, samples=samples)
         self._show(self.writing, f"{'Adding to' if samples else 'Enrolling'} {isolated(name)}")
 
@@ -159,7 +161,8 @@ class EnrolDialog(QDialog):
         if paths := choose.samples_to_open(self, "Choose this person's writing"):
             self.add_files(paths)
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Goes on to the check, with the writing that there is."""
         name, pieces = self.naming.name, list(self.draft.pieces)
         self.notices.dismiss()
         self._show(self.checking, f"Checking {isolated(name)}")
@@ -177,12 +180,17 @@ class EnrolDialog(QDialog):
         for piece, problem in zip(pieces, problems, strict=True):
             piece.problem = problem
         self._sound = [piece for piece in pieces if not piece.problem]
-        self.checking.report(self.naming.name, pieces, check)
+        writer = self._writers.get(self.naming.name)
+        self.checking.report(self.naming.name, pieces, check, writer.input_kinds if writer else ())
 
     def _adopt(self, name: str) -> None:
         self._ask_name(name)
         self._write()
-        self._check()
+        self.check()
+
+    def _leave_out(self, pieces: list[Piece]) -> None:
+        self.writing.remove(*pieces)
+        self.check()
 
     def _store(self, another: bool) -> None:
         self._storing = True

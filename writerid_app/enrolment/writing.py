@@ -113,6 +113,11 @@ class WritingPage(QWidget):
         self._measure(piece)
         self._show_pieces()
 
+    def remove(self, *pieces: Piece) -> None:
+        for piece in pieces:
+            self._draft.remove(piece)
+        self._show_pieces()
+
     def stop(self) -> None:
         """Forget every question that is still with the engine."""
         self.files.stop()
@@ -172,7 +177,7 @@ class WritingPage(QWidget):
         self._show_meter()
 
     def _card(self, piece: Piece) -> PieceCard:
-        buttons = [button("✕", partial(self._remove, piece), tip="Leave this out")]
+        buttons = [button("✕", partial(self.remove, piece), tip="Leave this out")]
         buttons[0].setAccessibleName("Remove")
         if piece.provenance.prompt:
             buttons.insert(0, button("Redo", partial(self._redo, piece)))
@@ -182,13 +187,9 @@ class WritingPage(QWidget):
         caption = "\n".join(filter(None, (piece.title, piece.problem)))
         return PieceCard(piece.sample, caption, *buttons, warning=bool(piece.problem))
 
-    def _remove(self, piece: Piece) -> None:
-        self._draft.remove(piece)
-        self._show_pieces()
-
     def _redo(self, piece: Piece) -> None:
         self.copybook.submit()  # a line in progress is kept, under its own prompt
-        self._remove(piece)
+        self.remove(piece)
         self.copybook.ask_again(piece.provenance.prompt)
 
     def _choose_region(self, piece: Piece) -> None:

@@ -8,15 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from core.analysis.inputs import Input, read_input
+from core.analysis.newcomer import newcomer_start
+from core.analysis.scoreboard import record_attempt
 from core.engine import Engine
 from core.errors import SampleError, WriterIdError
 from core.formats import Hints, Skipped, find_samples, read_sample
 from core.formats.folders import summary_of
 from core.formats.hints import AmbiguityError
+from core.gallery.attempts import Attempt, delete_attempt, delete_attempts, read_attempts
 from core.gallery.change import Added
 from core.gallery.digest import digest_of
+from core.gallery.entries import Provenance
 from core.identity.embedding import Reading
-from core.identity.enrolment import EnrolmentCheck
+from core.identity.enrolment import EnrolmentCheck, doubts
+from core.identity.evidence import Examination
 from core.progress import Listener, Progress
 from core.sample import Medium, Sample
 from core.scan.scan import Scan
@@ -29,6 +34,17 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
     """Load the models and embed the gallery. Returns the compute device, in words."""
     engine.warm_up(listener=listener)
     return engine.device()
+
+
+def examine(
+    engine: Engine, sample: Sample, pauses: Sequence[int], *, input_kind: str, **choices: Any
+) -> tuple[Examination, int | None]:
+    """The examination, and the one of the ink's `pauses` after which a newcomer seems to write."""
+    examination = engine.examine(sample, input_kind=input_kind, **choices)
+    if not pauses:
+        return examination, None
+    scorer = engine.identifier("ink", input_kind=input_kind).scorer
+    return examination, newcomer_start(scorer, engine.reading_of(sample), pauses)
 
 
 @dataclass(frozen=True)
@@ -107,6 +123,34 @@ def check_usable(
         problems.append(appraise(engine, sample)[1])
     usable = [sample for sample, problem in zip(samples, problems, strict=True) if not problem]
     return problems, engine.check_enrolment(name, usable, listener) if usable else None
+
+
+def enrol_unless_doubted(
+    engine: Engine, name: str, sample: Sample, provenance: Provenance
+) -> Added | None:
+    """Adds to an enrolled writer, unless the user has to be asked whether it is theirs."""
+    name = engine.gallery.writer(name).name
+    if doubts(name, [engine.read(sample)], engine.identifier):
+        return None
+    return engine.enrol(name, [(sample, provenance)])
+
+
+def record(engine: Engine, sample: Sample, writer: str, claimed: str, input_kind: str) -> None:
+    record_attempt(engine, sample, writer, claimed=claimed, input_kind=input_kind)
+
+
+def withdraw(engine: Engine, digest: str, claimed: str) -> None:
+    delete_attempt(engine.gallery, digest, claimed)
+
+
+def attempts(engine: Engine) -> list[Attempt]:
+    return read_attempts(engine.gallery)
+
+
+def clear_attempts(engine: Engine) -> list[Attempt]:
+    """Returns those that are left."""
+    delete_attempts(engine.gallery)
+    return attempts(engine)
 
 
 def open_input(engine: Engine, path: Path, hints: Hints) -> Input:

@@ -1,10 +1,9 @@
 """What the verdict pane announces."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.gallery.entries import WriterEntry
+from core.gallery.entries import Snapshot
 from core.identity.verdict import Verdict
 from core.sample import Sample, medium_of
 
@@ -20,6 +19,11 @@ class Announcement:
     tone: Tone = "muted"
 
 
+NEWCOMER = Announcement(
+    "Someone new?", "The writing after the pause is unlike what came before it.", "stranger"
+)
+
+
 def announce(verdict: Verdict, *, growing: bool) -> Announcement:
     """`growing` says whether more can be written, as on the canvas and not in a file."""
     if verdict.several_hands:
@@ -30,19 +34,34 @@ def announce(verdict: Verdict, *, growing: bool) -> Announcement:
     return Announcement(verdict.headline, verdict.detail, tone)
 
 
-def announce_nothing(*, enrolled: int, problem: str, waiting: bool) -> Announcement:
+def announce_claim(verdict: Verdict, claimed: str, *, growing: bool) -> Announcement:
+    """The same verdict as the answer to one claim, which stands only if it is the name given."""
+    if verdict.writer == claimed:
+        return Announcement(f"Accepted as {claimed}", verdict.detail, "accent")
+    if verdict.writer is not None:
+        detail = f"This looks like the writing of {verdict.writer}."
+        return Announcement(f"Not {claimed}", detail, "stranger")
+    if verdict.decision == "unknown" and verdict.candidates:
+        return Announcement(f"Not {claimed}", verdict.detail, "stranger")
+    return announce(verdict, growing=growing)
+
+
+def announce_nothing(*, enrolled: int, problem: str, waiting: bool, claimed: str) -> Announcement:
     if problem:
         return Announcement("Cannot read this", problem, "stranger")
     if not enrolled:
         return Announcement("Nobody enrolled yet", "Enrol a writer or two, then write here.")
     if waiting:
         return Announcement("Reading…", "")
+    if claimed:
+        return Announcement(f"Are you {claimed}?", "Write a few words to prove it.")
     return Announcement("Who is writing?", "Write a few words, or drop in a file.")
 
 
-def stranger_among(writers: Sequence[WriterEntry], sample: Sample | None) -> str:
-    """Who wrote `sample` if no candidate did. They may have enrolled in the other medium."""
+def stranger_among(gallery: Snapshot, sample: Sample | None, input_kind: str) -> str:
+    """Who wrote `sample` if no candidate did. They may have enrolled in another way."""
     medium = "ink" if sample is None else medium_of(sample)
-    if all(any(entry.medium == medium for entry in writer.samples) for writer in writers):
+    others = gallery.with_other_input(input_kind)
+    if not others and all(any(e.medium == medium for e in w.samples) for w in gallery.writers):
         return "Somebody not enrolled"
-    return f"Somebody not enrolled by {'pen' if medium == 'ink' else 'scan'}"
+    return f"Somebody not enrolled by {input_kind or ('pen' if medium == 'ink' else 'scan')}"

@@ -29,6 +29,7 @@ class SampleEditor(QStackedWidget):
         self.addWidget(self.canvas)
         self.addWidget(self.scan_view)
         self.file = ""  # the name of the file that is open
+        self._replayed = Provenance()  # of the ink that is being replayed
         self.marking = True
         self._mid_swap = False
         self._edition, self._opened = self.canvas.page.edition, self.canvas.page.opened
@@ -53,7 +54,8 @@ class SampleEditor(QStackedWidget):
         return self.scan_view.scan() if self.scanning else self.canvas.ink()
 
     def provenance(self) -> Provenance:
-        return replace(Provenance() if self.scanning else self.canvas.provenance(), file=self.file)
+        written = not self.scanning and self.canvas.page.opened is None
+        return replace(self.canvas.provenance() if written else self._replayed, file=self.file)
 
     def open(self, sample: Sample, *, file: str = "") -> None:
         """Shows `sample`. What was on the canvas comes back with Undo."""
@@ -65,6 +67,11 @@ class SampleEditor(QStackedWidget):
         self._controller.look(focus=None, threshold=None)
         self.canvas.setFocus()
 
+    def start_from(self, point: int) -> None:
+        """Judges the ink from this point on by itself."""
+        with self._swapping(self.file, replayed=self._replayed):
+            self.canvas.start_from(point)
+
     def undo(self) -> None:
         (self.scan_view if self.scan_view.can_undo else self.canvas).undo()
 
@@ -72,7 +79,7 @@ class SampleEditor(QStackedWidget):
         if self.canvas.replaying:
             self.canvas.stop_replay()
         elif len(ink := self.canvas.ink()):
-            with self._swapping(self.file):
+            with self._swapping(self.file, replayed=self.provenance()):
                 self.canvas.replay(ink)
 
     def export(self) -> None:
@@ -113,17 +120,20 @@ class SampleEditor(QStackedWidget):
         return [(rank, theme.rank_colour(rank)) for rank in ranks]
 
     @contextmanager
-    def _swapping(self, file: str, scan: Scan | None = None) -> Iterator[None]:
+    def _swapping(
+        self, file: str, scan: Scan | None = None, replayed: Provenance | None = None
+    ) -> Iterator[None]:
         """Around the change to the canvas by which other writing takes its place."""
         self._mid_swap = True
         yield
         self._mid_swap = False
-        self._swap(file, scan)
+        self._swap(file, scan, replayed)
 
-    def _swap(self, file: str, scan: Scan | None) -> None:
-        self.file = file
+    def _swap(self, file: str, scan: Scan | None, replayed: Provenance | None = None) -> None:
+        self.file, self._replayed = file, replayed or Provenance()
         self.setCurrentWidget(self.scan_view if scan else self.canvas)
         self._controller.aligned = False
+        self._controller.input_kind = self.provenance().input_kind
         self._controller.growing = not scan and (not file or self.canvas.replaying)
         self.scan_view.set_scan(scan or Scan(()))
         self._controller.start_afresh()
@@ -138,6 +148,7 @@ class SampleEditor(QStackedWidget):
         if replaced or self.scanning or not len(page):
             self._swap("", None)
         else:
+            self._controller.input_kind = self.provenance().input_kind
             self._controller.writing_changed(edited=edited)
 
     def _point_at_ink(self, point: int) -> None:

@@ -9,6 +9,10 @@ from writerid_app.widgets.controls import ThinBar
 from writerid_app.widgets.text import plain_label
 
 PATIENCE_MS = 400  # work that is over sooner shows no bar
+AIM = (
+    "An aim, measured on other people's writing. Your script, tablet and class may differ.\n"
+    "Decide ▸ Scoreboard shows how it goes for you."
+)
 
 
 class StatusBar(QStatusBar):
@@ -16,6 +20,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._controller = controller
         self.stage, self.engine = plain_label(), plain_label(role="hint")
+        self.engine.setToolTip(AIM)
         self.bar = ThinBar(width=200)
         for widget in (self.stage, self.bar, self.engine):
             self.addPermanentWidget(widget)
@@ -45,7 +50,7 @@ class StatusBar(QStatusBar):
     def _show_engine(self) -> None:
         options = self._controller.link.options
         parts = [
-            f"Aims to name only about {100 * options.false_naming_rate:g}% of strangers",
+            f"Aims to name at most {100 * options.false_naming_rate:g}% of strangers",
             *(model.name for model in options.models),
             self._controller.device or "Starting the engine…",
         ]

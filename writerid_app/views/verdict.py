@@ -21,7 +21,15 @@ from core.windows import RunnerName
 from core.wording import percent
 from writerid_app import theme
 from writerid_app.controller import Controller
-from writerid_app.state.wording import announce, announce_nothing, stranger_among
+from writerid_app.state.wording import (
+    NEWCOMER,
+    Announcement,
+    announce,
+    announce_claim,
+    announce_nothing,
+    stranger_among,
+)
+from writerid_app.views.feedback import FeedbackView
 from writerid_app.widgets.controls import (
     Card,
     button,
@@ -35,10 +43,12 @@ from writerid_app.widgets.plots import PERCENT_TICKS, Plot, pg
 from writerid_app.widgets.text import as_markup, isolated, plain_label
 
 LARGEST_PT, SMALLEST_PT = 56, 12
-SHOWN = 5
+SHOWN, SHOWN_PROJECTED = 5, 3  # candidates
+WIDTH, WIDTH_PROJECTED = 280, 440  # pixels at least
+LARGEST_SCALE = 1.6  # of the type, and what a projector gets
 RUNNERS: dict[RunnerName, tuple[str, str]] = {
-    "bilstm": ("Movement (BiLSTM)", "The BiLSTM reads how the pen moved, one RHS at a time."),
-    "cnn": ("Shape (CNN)", "The CNN reads how the writing looks, one patch at a time."),
+    "bilstm": ("Movement", "How the pen moved. A BiLSTM reads it one RHS at a time."),
+    "cnn": ("Shape", "How the writing looks. A CNN reads it one patch at a time."),
 }
 
 
@@ -71,7 +81,7 @@ class Opinions(QWidget):
         scanned = isinstance(controller.state.sample, Scan)
         in_use = "cnn" if scanned else controller.link.options.runners
         verdict = controller.verdict
-        opinions = verdict.opinions if verdict and not verdict.several_hands else {}
+        opinions = verdict.opinions if verdict and controller.one_hand else {}
         for runner, box in self.boxes.items():
             box.setChecked(in_use in (runner, "both"))
             box.setEnabled(not scanned)
@@ -105,10 +115,10 @@ class CandidateBars(QWidget):
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_verdict(self, verdict: Verdict | None, *, nobody: str) -> None:
+    def show_verdict(self, verdict: Verdict | None, *, nobody: str, count: int) -> None:
         self.bars, self.nobody = [], nobody
         if verdict and verdict.candidates:
-            self.bars = [Bar(c.writer, c.probability) for c in verdict.candidates[:SHOWN]]
+            self.bars = [Bar(c.writer, c.probability) for c in verdict.candidates[:count]]
             self.bars.append(Bar(None, verdict.unknown_probability))
         self.setFixedHeight(len(self.bars) * self._pitch())
         spoken = (f"{bar.writer or self.nobody} {percent(bar.probability)}" for bar in self.bars)
@@ -225,13 +235,12 @@ class Headline(QLabel):
 
 
 class VerdictView(Card):
-    add_requested = Signal()  # the writing, to a writer who is enrolled
-    new_requested = Signal()  # the writing, as the start of a new writer
-
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.setMinimumWidth(270)
+        self._projected = False
+        self.setMinimumWidth(WIDTH)
+        self.stop_button = button("Stop verifying", lambda: controller.claim(""))
         self.headline = Headline()
         self.detail = shrinkable(plain_label(role="hint", wrap=True))
         self.detail.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
@@ -243,57 +252,77 @@ class VerdictView(Card):
         self._curve = QStackedLayout()
         self._curve.addWidget(empty_state())
         self._curve.addWidget(self.growth)
-        self.add_button = button(
-            "Add to a writer…", self.add_requested.emit, tip="Enrol this as more of their writing"
-        )
-        self.new_button = button(
-            "New writer…", self.new_requested.emit, tip="Start a new writer from this writing"
-        )
+        self.feedback = FeedbackView(controller)
         column(
+            self.stop_button,
             self.headline,
             self.detail,
             self.candidates,
             (self._curve, 100),
             None,
             self.opinions,
-            row(self.add_button, self.new_button),
+            self.feedback,
             on=self,
             margin=14,
         ).setSpacing(8)
         controller.judged.connect(self._show)
         self._show()
 
+    def project(self, projected: bool) -> None:
+        """For a projector: large type, and only what a class needs."""
+        self._projected = projected
+        self.setMinimumWidth(WIDTH_PROJECTED if projected else WIDTH)
+        self.opinions.setVisible(not projected)
+        self._size_type()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A large pane is probably on a projector, so its words grow with it."""
-        font = QFont(self.font())
-        scale = min(self.width() / 330, self.height() / 700, 1.6)
-        font.setPointSizeF(font.pointSizeF() * max(round(scale, 1), 1))
-        for widget in (self.detail, self.candidates):
+        self._size_type()
+
+    def _size_type(self) -> None:
+        font, feedback = QFont(self.font()), self.feedback
+        scale = min(self.width() / 330, self.height() / 700, LARGEST_SCALE)
+        scale = LARGEST_SCALE if self._projected else max(round(scale, 1), 1)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        for widget in (self.detail, self.candidates, feedback.caption, *feedback.buttons):
             widget.setFont(font)
-        self.detail.setMinimumHeight(3 * self.detail.fontMetrics().lineSpacing() + 4)
+        line = self.detail.fontMetrics().lineSpacing()
+        self.detail.setMinimumHeight(3 * line + 4)
+        # Its room is kept, or the pane would jump at every answer.
+        feedback.setMinimumHeight(line + feedback.yes_button.sizeHint().height() + 8)
         self._show()
 
-    def _show(self) -> None:
+    def _announcement(self) -> Announcement:
         controller = self._controller
         verdict, enrolled = controller.verdict, len(controller.gallery.writers)
-        if verdict and enrolled:
-            said = announce(verdict, growing=controller.growing)
-        else:
-            said = announce_nothing(
-                enrolled=enrolled, problem=controller.problem, waiting=controller.waiting
+        if controller.newcomer is not None:
+            return NEWCOMER
+        if not verdict or not enrolled:
+            return announce_nothing(
+                enrolled=enrolled,
+                problem=controller.problem,
+                waiting=controller.waiting,
+                claimed=controller.claimed,
             )
+        if controller.claimed:
+            return announce_claim(verdict, controller.claimed, growing=controller.growing)
+        return announce(verdict, growing=controller.growing)
+
+    def _show(self) -> None:
+        controller, said = self._controller, self._announcement()
+        verdict = controller.verdict
+        self.stop_button.setVisible(bool(controller.claimed))
         self.headline.tone = said.tone
         self.headline.setText(said.headline)
         self.headline.setToolTip(as_markup(said.headline))
         self.detail.setText(said.detail)
-        # The probabilities assume one writer, so they would mislead about several.
-        one_hand = verdict is not None and not verdict.several_hands
-        nobody = stranger_among(controller.gallery.writers, controller.state.sample)
-        self.candidates.show_verdict(verdict if one_hand else None, nobody=nobody)
+        self.candidates.show_verdict(
+            verdict if controller.one_hand else None,
+            nobody=stranger_among(
+                controller.gallery.snapshot, controller.state.sample, controller.input_kind
+            ),
+            count=SHOWN_PROJECTED if self._projected else SHOWN,
+        )
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
         if writers and controller.state.examination:
             self.growth.show_growth(controller.state.examination.growth, writers)
         self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
-        enrollable = one_hand and verdict is not None and verdict.words > 0 and not verdict.scribble
-        self.add_button.setEnabled(enrollable and enrolled > 0)
-        self.new_button.setEnabled(enrollable)

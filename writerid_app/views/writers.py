@@ -18,9 +18,13 @@ from core.wording import counted
 from writerid_app import theme
 from writerid_app.gallery_watcher import GalleryWatcher
 from writerid_app.state.holdings import holdings
-from writerid_app.widgets.controls import Card, button, column, empty_state
+from writerid_app.widgets.controls import Card, button, column, empty_state, shrinkable
 from writerid_app.widgets.text import as_markup, plain_label, searchable
 
+SECOND_DAY = (
+    "Hands vary from day to day, so two lines on another day help more than many on the first.\n"
+    "When they next write, tap who it was and then Keep it."
+)
 SUMMARY = Qt.ItemDataRole.UserRole
 ModelIndex = QModelIndex | QPersistentModelIndex
 
@@ -48,12 +52,11 @@ class WritersView(Card):
         self._pages.addWidget(self.list)
         self.manage_button = button("Manage", lambda: None, tip="Samples, rename, merge, remove")
         self.enrol_button = button("Enrol a writer…", self.enrol_requested.emit, role="primary")
-        self.manage_button.setEnabled(False)
-        self.list.itemSelectionChanged.connect(
-            lambda: self.manage_button.setEnabled(bool(self.chosen()))
-        )
-        parts = self.heading, self.search, (self._pages, 1), self.manage_button, self.enrol_button
-        column(*parts, on=self, margin=10)
+        self.list.itemSelectionChanged.connect(self._show_foot)
+        self.invitation = shrinkable(plain_label(role="hint", wrap=True))
+        self.invitation.setToolTip(SECOND_DAY)
+        parts = self.heading, self.search, (self._pages, 1), self.invitation
+        column(*parts, self.manage_button, self.enrol_button, on=self, margin=10)
         gallery.changed.connect(self._fill)
         self._fill()
 
@@ -74,8 +77,9 @@ class WritersView(Card):
         for writer in writers:
             if wanted in searchable(writer.name):
                 item = QListWidgetItem(writer.name, self.list)
-                item.setData(SUMMARY, holdings(writer))
-                item.setToolTip(as_markup(writer.name))
+                summary = f"{counted(len(writer.days), 'day')}, {holdings(writer)}"
+                item.setData(SUMMARY, summary)
+                item.setToolTip(as_markup(f"{writer.name}\n{summary}"))
                 item.setSelected(writer.name in chosen)
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
@@ -84,6 +88,14 @@ class WritersView(Card):
             "No name matches." if writers else "Enrolling takes about a minute of writing."
         )
         self._pages.setCurrentIndex(self.list.count() > 0)
+        self._show_foot()
+
+    def _show_foot(self) -> None:
+        """The way to manage the chosen writers, or with none chosen the invitation."""
+        once = sum(len(writer.days) == 1 for writer in self._gallery.writers)
+        self.invitation.setText(f"A second day's writing would help {counted(once, 'writer')}.")
+        self.invitation.setVisible(once > 0 and not self.chosen())
+        self.manage_button.setVisible(bool(self.chosen()))
 
 
 class _TwoLines(QStyledItemDelegate):

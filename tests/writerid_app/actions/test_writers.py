@@ -97,7 +97,7 @@ def test_a_sample_under_the_wrong_name_can_be_moved_with_its_provenance(window):
 
 def test_the_writing_goes_to_the_enrolment_dialog_only_on_request(examined):
     before = stored(examined)
-    answering(examined.verdict_view.add_button.click, with_button("Add"))
+    choose(examined, "Gallery", "Add this writing", answer=with_button("Add"))
     dialog = examined.findChild(EnrolDialog)
     assert dialog.naming.name == NAMES[0]
     assert [len(piece.sample) for piece in dialog.draft.pieces] == [len(query(0))]

@@ -9,7 +9,7 @@ from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.wording import percent
 from tests.junk import junk
 from tests.writerid_app import pen
-from tests.writerid_app.driving import choose, click, menu_action, settle, wait_until
+from tests.writerid_app.driving import choose, click, menu_action, offers, settle, wait_until
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
 from writerid_app.views.verdict import Bar
 
@@ -89,7 +89,7 @@ def test_a_scribble_is_ranked_against_nobody_and_cannot_be_enrolled(window):
     assert view.headline.text() == "Cannot tell" and "not handwriting" in view.detail.text()
     assert not view.candidates.bars and window.analysis_view.empty.isVisible()
     assert not any(label.text() for label in view.opinions.labels.values())
-    assert not view.add_button.isEnabled() and not view.new_button.isEnabled()
+    assert not offers(window) and not menu_action(window, "Gallery", "Start a new").isEnabled()
 
 
 def test_the_last_bar_allows_for_writers_who_enrolled_in_the_other_medium(examined):
@@ -104,8 +104,8 @@ def test_an_empty_gallery_gets_a_plain_message_and_the_writing_can_start_a_write
     window.editor.open(query(0))
     settle(window)
     assert window.verdict_view.headline.text() == "Nobody enrolled yet"
-    assert window.verdict_view.new_button.isEnabled()
-    assert not window.verdict_view.add_button.isEnabled()
+    assert offers(window) == ["Enrol them…"]
+    assert not menu_action(window, "Gallery", "Add this").isEnabled()
 
 
 def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask):
@@ -116,7 +116,7 @@ def test_two_hands_on_a_page_are_not_named_or_offered_for_enrolment(window, ask)
     settle(window)
     assert ask(Engine.identify, window.editor.sample()).several_hands
     assert window.verdict_view.headline.text() == "Several writers"
-    assert not window.verdict_view.add_button.isEnabled()
+    assert not offers(window) and not menu_action(window, "Gallery", "Add this").isEnabled()
     assert not window.verdict_view.candidates.bars
     assert not any(label.text() for label in window.verdict_view.opinions.labels.values())
 
@@ -138,7 +138,7 @@ def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
 
 
 def test_strictness_reaches_the_engine_and_is_on_show(examined, ask):
-    entry = "Decide", "Strictness", "Name about 1 stranger in 1,000"
+    entry = "Decide", "Strictness", "Aim to name at most 1 stranger in 1,000"
     choose(examined, *entry)
     settle(examined)
     assert ask(getattr, "options").false_naming_rate == 0.001

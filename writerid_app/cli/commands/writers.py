@@ -9,6 +9,7 @@ import click
 from core.errors import GalleryError
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
+from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.parameters import gallery_option, json_option
 from writerid_app.places import attach_stray_drafts
@@ -59,7 +60,8 @@ def writers(gallery: Path, as_json: bool, samples: bool) -> None:
         listed = writer.samples if samples else ()
         if listed:
             row["entries"] = [{"id": s.id, "kind": s.medium, **vars(s.provenance)} for s in listed]
-        output.result(row, f"{writer.name}: {holdings(writer)}", as_json=as_json)
+        days = counted(len(writer.days), "day")
+        output.result(row, f"{writer.name}: {holdings(writer)}, on {days}", as_json=as_json)
         for entry in () if as_json else listed:
             facts = (entry.id, entry.medium, entry.provenance.date, entry.provenance.file)
             click.echo(output.printable("  " + "  ".join(filter(None, facts))))

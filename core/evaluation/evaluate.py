@@ -9,7 +9,9 @@ from core.engine import Engine
 from core.errors import ModelError, SampleError
 from core.evaluation.enrolled import Experiment
 from core.evaluation.report import FIGURES, Report, Settings
+from core.evaluation.retrieval import retrieval_findings
 from core.evaluation.split import splits_of
+from core.formats.folders import Skipped, summary_of
 from core.models.architectures import runner_type
 from core.models.files import read_model, write_model
 from core.progress import Listener, ignore
@@ -23,8 +25,13 @@ def evaluate_place(
     engine: Engine, corpus: Path | None, settings: Settings, listener: Listener = ignore
 ) -> Report:
     """With no `corpus`, the engine's gallery, which is only read."""
-    items = read_corpus(corpus) if corpus else read_gallery(engine.gallery)
-    return evaluate(engine, items, settings, listener=listener)
+    skipped: list[Skipped] = []
+    items = read_corpus(corpus, skip=skipped.append) if corpus else read_gallery(engine.gallery)
+    report = evaluate(engine, items, settings, listener=listener)
+    notes = [str(item) for item in skipped if item.writer]
+    if files := [item for item in skipped if not item.writer]:
+        notes.append(summary_of(files))
+    return replace(report, notes=[*notes, *report.notes])
 
 
 def evaluate(
@@ -64,6 +71,12 @@ def evaluate(
         # Strangers' corpora share names such as "001" with the shipped models' by chance.
         by_name = Seen.by([] if settings.other_writers else chosen)
         digests = _new_writers(digests, Seen.by(models.values()), by_name, notes)
+    if settings.protocol == "retrieval":
+        try:
+            findings = retrieval_findings(engine, digests, listener)
+        except SampleError as error:
+            raise SampleError(" ".join([str(error), *notes])) from None
+    elif not closed:
         asked = [item for item in later if item in digests]
         splits = splits_of(digests, enrol=settings.enrol, queries=settings.queries, later=asked)
         if len(splits) < 2 or (later and not asked):
@@ -113,7 +126,7 @@ def _new_writers(
     digests: Mapping[Item, str], seen: Seen, by_name: Seen, notes: list[str]
 ) -> dict[Item, str]:
     """The items of writers none of whose writing went into the models."""
-    known = {i.writer for i, digest in digests.items() if seen.sample(digest) or seen.writer(i)}
+    known = {i.writer for i, digest in digests.items() if seen.sample(digest) or by_name.writer(i)}
     namesakes = {item.writer for item in digests if by_name.name(item)} - known
     if known:
         notes.append(

@@ -37,6 +37,9 @@ class _Axis:
 def plots_of(report: Report, beside: Sequence[Curve] = ()) -> dict[str, str]:
     """By name. `beside` adds other models' curves of accuracy against the number of windows."""
     found, closed = report.findings, report.settings.protocol == "closed"
+    confusions = {"confusions": _confusions(found.confusions[:MOST_CONFUSIONS])}
+    if found.det is None or found.calibration is None:  # a ranking has no threshold to plot
+        return confusions
     amounts = [*found.amounts, *beside]
     counts = sorted({1, 2, *(count for curve in amounts for count in curve.x)})
     units = " or ".join(curve.name for curve in found.amounts)
@@ -63,7 +66,7 @@ def plots_of(report: Report, beside: Sequence[Curve] = ()) -> dict[str, str]:
             _Axis("Best candidate right (%)", PERCENTS),
             diagonal=True,
         ),
-        "confusions": _confusions(found.confusions[:MOST_CONFUSIONS]),
+        **confusions,
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from core.sample import Medium
 from core.wording import counted
 
-Protocol = Literal["enrol", "closed"]
+Protocol = Literal["enrol", "closed", "retrieval"]
 
 GALLERIES = {"open": "Half enrolled", "small": "Galleries of 1 to 5", "long": "Half, three lines"}
 OUTCOMES = {
@@ -20,6 +20,7 @@ OUTCOMES = {
 FIGURES = {
     "top_1": "Best candidate right",
     "top_5": "Writer among the best five",
+    "map": "Mean average precision",
     "line_error": "Best candidate wrong",
     "short_error": "Best candidate wrong, from about two words",
     **{f"{a}_{b}": f"{GALLERIES[a]}: {OUTCOMES[b]}" for a in GALLERIES for b in OUTCOMES},
@@ -66,8 +67,8 @@ class Findings:
     split: Mapping[str, int]  # writers whose queries come from another session, page or sample
     figures: Mapping[str, Figure]  # keyed as FIGURES
     amounts: list[Curve]  # top-1 accuracy against the number of windows
-    det: Curve  # misses against false acceptances
-    calibration: Curve  # how often the best candidate is right against its probability
+    det: Curve | None  # misses against false acceptances
+    calibration: Curve | None  # how often the best candidate is right against its probability
     confusions: list[tuple[str, str, int]]  # writer, best candidate and queries; commonest first
 
 
@@ -88,9 +89,10 @@ class Report:
             f"by {name}" + f" for {counted(count, 'writer')}" * (len(found.split) > 1)
             for name, count in found.split.items()
         )
+        how = "each against all the others" if self.settings.protocol == "retrieval" else ""
         return (
             f"{self.corpus}: {counted(found.writers, 'writer')}, "
-            f"{found.queries:,} {self.settings.medium} queries, split {split}."
+            f"{found.queries:,} {self.settings.medium} queries, {how or f'split {split}'}."
         )
 
     def to_json(self) -> dict[str, Any]:

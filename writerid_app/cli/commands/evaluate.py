@@ -43,7 +43,8 @@ def _count(name: str, meaning: str) -> Any:
     type=click.Choice(get_args(Protocol)),
     default=Settings.protocol,
     show_default=True,
-    help="Enrol new writers, or as in the papers classify new pages by the trained writers.",
+    help="Enrol new writers; as in the papers, classify new pages by the trained writers; or "
+    "search for each sample among all the others.",
 )
 @_count("enrol", "Samples enrolled for each writer.")
 @_count("queries", "Most queries for each writer.")
@@ -79,7 +80,7 @@ def evaluate(
     settings, context = Settings(**chosen), click.get_current_context()
     if corpus and context.get_parameter_source("gallery") != ParameterSource.DEFAULT:
         raise click.UsageError("Give either a corpus or --gallery.")
-    if settings.protocol == "closed" and (query_corpus or settings.analyses):
+    if settings.protocol != "enrol" and (query_corpus or settings.analyses):
         raise click.UsageError("--query-corpus and --analyses belong to --protocol enrol.")
     if beside and not out:
         raise click.UsageError("--beside adds to the plots, so it needs --out.")

@@ -22,6 +22,8 @@ COMMANDS = {
     "compare": ("compare", "Weigh whether samples are by one writer."),
     "parts": ("parts", "Say who wrote which part of each file."),
     "group": ("group", "Sort unlabelled samples by hand."),
+    "search": ("search", "Find the files in a folder that are in a query's hand."),
+    "embed": ("search", "Write one vector for each file, for R or numpy."),
     "report": ("report", "Write an identification and its evidence as HTML."),
     "collect": ("collect", "Save labelled samples for a study."),
     "export": ("export", "Write samples, embeddings and scores for other tools."),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from core.analysis.group import check_count, groups_of
+from core.analysis.group import groups_of
 from core.engine import Engine
 from core.errors import WriterIdError
 from core.formats import Hints, read_sample
@@ -45,7 +45,6 @@ def group(
     engine, batch = Engine(gallery, options), Batch(as_json=as_json)
     names = {number: clean_name(name) for number, name in naming}
     paths, readings = list(dict.fromkeys(batch.paths(files))), {}
-    check_count(len(paths))
     with output.progress_bar() as listener:
         for done, path in enumerate(paths):
             listener(Progress("Reading the writing", done, len(paths)))

@@ -1,0 +1,227 @@
+"""A pile is any number of unlabelled files, each as one vector. Only what has changed is read."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from core.analysis.pile_cache import (
+    DamagedCacheError,
+    PileCache,
+    Record,
+    Stamp,
+    opened_cache,
+    stamp_of,
+)
+from core.engine import Engine
+from core.errors import ModelError, SampleError
+from core.formats import Hints, Skipped, read_sample
+from core.formats.folders import Entry, files_under, reason_to_skip
+from core.formats.hints import AmbiguityError
+from core.gallery.entries import key_of
+from core.identity import head_cache
+from core.identity.projection import Floats
+from core.progress import Listener, Progress, ignore
+from core.sample import Medium
+
+POOLING = 1  # part of the cache's key: raise it when `Engine.vector` pools windows differently
+MEDIA: tuple[Medium, ...] = get_args(Medium)
+NO_SAMPLES = "The folder holds no samples."
+_NO_STAMP = (-1, -1, -1)  # of a file that cannot be looked at; reading it gives the cause
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    """The files of one medium, in the order in which they were found."""
+
+    files: list[str]  # as found under the place that was given
+    stamps: list[Stamp]
+    vectors: Floats  # (files, dimensions)
+
+    def rows_of(self, file: Path) -> list[int]:
+        """Where `file` itself lies among these, under any name or link."""
+        with suppress(OSError):
+            rows = self._by_size_and_time.get(stamp_of(file.stat())[:2], [])
+            return [row for row in rows if file.samefile(self.files[row])]
+        return []
+
+    @cached_property
+    def _by_size_and_time(self) -> dict[tuple[int, int], list[int]]:
+        rows: dict[tuple[int, int], list[int]] = {}
+        for row, stamp in enumerate(self.stamps):
+            rows.setdefault(stamp[:2], []).append(row)
+        return rows
+
+
+@dataclass(eq=False)
+class Pile:
+    media: dict[Medium, Embedded] = field(default_factory=dict)  # only those that are present
+    problems: dict[str, SampleError] = field(default_factory=dict)  # by file
+    skipped: list[Skipped] = field(default_factory=list)  # what was not meant as a sample
+
+
+@dataclass(frozen=True)
+class PileReader:
+    """Embeds files and folders through the cache in `home`."""
+
+    engine: Engine
+    home: Path
+    hints: Hints = field(default_factory=Hints)
+    settled: Mapping[str, Hints] = field(default_factory=dict)  # for these files, in their place
+
+    def read(self, places: Sequence[Path], listener: Listener = ignore) -> Pile:
+        """A file that cannot be used becomes a problem, and the rest go on."""
+        try:
+            return self._read(places, listener)
+        except DamagedCacheError:
+            return self._read(places, listener)
+
+    def waiting(self, folder: Path) -> list[Path]:
+        """The samples that `read` would have to embed, and those whose hints are in doubt."""
+        with suppress(DamagedCacheError), opened_cache(self.home) as stored:
+            found = _Place(folder)
+            records = stored.recall(found.root, found.stamps, self._methods.values())
+            kinds = {key: kind for key, (kind, _) in records.items()}
+            return [
+                Path(name)
+                for key, name in found.names.items()
+                if (kinds[key].startswith("doubt") if key in kinds else not found.skips(name))
+            ]
+        return self.waiting(folder)
+
+    def _read(self, places: Sequence[Path], listener: Listener) -> Pile:
+        pile, listed = Pile(), []
+        files: dict[str, tuple[list[str], list[Stamp], list[bytes]]] = {
+            medium: ([], [], []) for medium in MEDIA
+        }
+        with opened_cache(self.home) as stored:
+            for found in map(_Place, dict.fromkeys(places)):
+                listener(Progress("Looking for changes", 0, 0))
+                records = stored.recall(found.root, found.stamps, {*self._methods.values()})
+                if not found.is_folder:
+                    records = {key: each for key, each in records.items() if each[0] != "skipped"}
+                listed.append((found, records))
+            missing = [
+                (found, records, key)
+                for found, records in listed
+                for key, name in found.names.items()
+                if key not in records or name in self.settled
+            ]
+            for done, (found, records, key) in enumerate(missing):
+                listener(Progress("Embedding the files", done, len(missing)))
+                records[key] = self._record(stored, found, key)
+        taken: set[bytes] = set()
+        for found, records in listed:
+            pile.skipped += found.skipped
+            if found.is_folder and all(kind == "skipped" for kind, _ in records.values()):
+                pile.problems[str(found.given)] = SampleError(NO_SAMPLES)
+            for key, name in found.names.items():
+                kind, content = records[key]
+                if key in taken:
+                    continue
+                if kind in files:
+                    names, stamps, vectors = files[kind]
+                    names.append(name)
+                    stamps.append(found.stamps[key])
+                    vectors.append(content)
+                elif kind == "skipped":
+                    pile.skipped.append(Skipped(Path(name), content.decode()))
+                else:
+                    pile.problems[name] = _problem(kind, content.decode())
+            taken.update(found.names)
+        for medium in MEDIA:
+            names, stamps, vectors = files[medium]
+            if names:
+                matrix = np.frombuffer(b"".join(vectors), np.float32).reshape(len(names), -1)
+                pile.media[medium] = Embedded(names, stamps, matrix)
+        return pile
+
+    def _record(self, stored: PileCache, found: "_Place", key: bytes) -> Record:
+        """Reads one file, and stores what it turned out to be."""
+        name, stamp = found.names[key], found.stamps[key]
+        if name in self.settled:
+            reader = replace(self, hints=self.settled[name], settled={})
+            known = stored.recall(Path(os.fsdecode(key)), {key: stamp}, reader._methods.values())
+            return known.get(key) or reader._record(stored, found, key)
+        reason = reason_to_skip(Path(name))
+        # A file that is named is always tried, but a folder must go on skipping it.
+        lasting = stamp != _NO_STAMP and (found.is_folder or not reason)
+        record: Record
+        try:
+            if reason and found.is_folder:
+                record = "skipped", reason.encode()
+            else:
+                reading = self.engine.read(read_sample(name, self.hints))
+                record = reading.medium, self.engine.vector(reading).tobytes()
+        except (SampleError, ModelError) as error:
+            kind = f"doubt {error.hint}" if isinstance(error, AmbiguityError) else "problem"
+            record = kind, str(error).encode(errors="replace")
+            # The fault may be the system's or the model's, and then says nothing about the file.
+            passing = isinstance(error.__context__, OSError | MemoryError)
+            lasting &= isinstance(error, SampleError) and not passing
+        if lasting:
+            stored.add(key, self._methods.get(record[0], self._methods[""]), stamp, record)
+        return record
+
+    @cached_property
+    def _methods(self) -> dict[str, str]:
+        """All that a record depends on besides its file: for ink, for scans, and for the rest."""
+        parts: dict[str, object] = {}
+        for medium in MEDIA:
+            models, calibrations = self.engine.models(medium), {}
+            with suppress(ModelError):  # each file of that medium will say so
+                calibrations = dict(self.engine.backend(medium).calibrations)
+            parts[medium] = (
+                (medium, head_cache.METHOD, POOLING),
+                [model.fingerprint for model in models.values()],
+                [each.projection.fingerprint for each in calibrations.values()],
+                self.hints if medium == "ink" else None,
+            )
+        parts[""] = *parts.values(), _release()  # the next may read a format that this one cannot
+        return {kind: f"{key_of(repr(part).encode()):016x}" for kind, part in parts.items()}
+
+
+class _Place:
+    """The files at a path as it is now, by their absolute paths. None of them is opened."""
+
+    def __init__(self, given: Path) -> None:
+        self.given, self.root = given, Path(os.path.realpath(given))
+        self.is_folder = os.path.isdir(given)  # noqa: PTH112  (Path's raises if access is denied)
+        self.names: dict[bytes, str] = {}
+        self.stamps: dict[bytes, Stamp] = {}
+        self.skipped: list[Skipped] = []
+        entries: list[Entry] = [self.root]
+        if self.is_folder:
+            entries = list(files_under(self.root, self._skip))
+        start, prefix = len(str(self.root / "_")) - 1, str(given / "_")[:-1]
+        for entry in entries:
+            path = os.fspath(entry)
+            key = os.fsencode(path)
+            self.names[key] = str(given) if entry is self.root else prefix + path[start:]
+            try:
+                self.stamps[key] = stamp_of(entry.stat())
+            except OSError:
+                self.stamps[key] = _NO_STAMP
+
+    def skips(self, name: str) -> bool:
+        return self.is_folder and reason_to_skip(Path(name)) is not None
+
+    def _skip(self, item: Skipped) -> None:
+        self.skipped.append(replace(item, path=self.given / item.path.relative_to(self.root)))
+
+
+def _problem(kind: str, message: str) -> SampleError:
+    if kind.startswith("doubt"):
+        return AmbiguityError(message, kind.partition(" ")[2])
+    return SampleError(message)
+
+
+@cache
+def _release() -> str:
+    return version("writerid")

@@ -1,15 +1,15 @@
 """Sorts a folder of unlabelled samples by hand, and enrols the groups that the user names."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from core.analysis.group import MOST_SAMPLES, groups_of
+from core.analysis.group import groups_of
 from core.formats import Hints
 from core.formats.spreadsheet import write_table
 from core.gallery.entries import Provenance
@@ -19,7 +19,7 @@ from core.wording import counted
 from writerid_app.dialogs.file_queue import FileQueue
 from writerid_app.link import jobs
 from writerid_app.tools import ToolContext
-from writerid_app.tools.base import FolderDialog
+from writerid_app.tools.base import FolderDialog, on_paper
 from writerid_app.widgets.controls import button, column, row
 from writerid_app.widgets.text import as_markup, isolated, plain_label
 
@@ -71,7 +71,7 @@ class GroupDialog(FolderDialog):
             found=lambda path, found: members.append(Member(path, *found)),
             failed=lambda path, problem: self.problems.update({path: problem}),
             finished=finished,
-            most=MOST_SAMPLES,
+            most=sys.maxsize,
         ).start(paths, starting=starting)
 
     def chosen(self) -> list[Member]:
@@ -113,7 +113,7 @@ class GroupDialog(FolderDialog):
             for member in self.groups[shown]:
                 name = self.name_of(member.path)
                 short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideLeft, 240)
-                item = QListWidgetItem(_icon(member.thumbnail), short)
+                item = QListWidgetItem(on_paper(member.thumbnail, jobs.THUMBNAIL), short)
                 item.setToolTip(as_markup(name))
                 item.setCheckState(Qt.CheckState.Checked)
                 self.samples.addItem(item)
@@ -135,13 +135,3 @@ class GroupDialog(FolderDialog):
         self.task.run(
             jobs.read_again, [(member.path, member.hints) for member in members], on_result=read
         )
-
-
-def _icon(thumbnail: bytes) -> QIcon:
-    """On white paper of one size, so that the samples line up."""
-    picture, paper = QPixmap(), QPixmap(QSize(*jobs.THUMBNAIL) * 2)
-    picture.loadFromData(thumbnail)
-    paper.fill(Qt.GlobalColor.white)
-    with QPainter(paper) as painter:
-        painter.drawPixmap(paper.rect().center() - picture.rect().center(), picture)
-    return QIcon(paper)

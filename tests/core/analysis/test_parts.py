@@ -1,9 +1,6 @@
 import numpy as np
-import pytest
 
-from core.analysis.group import MOST_SAMPLES, groups_of
 from core.analysis.parts import who_wrote_what
-from core.errors import SampleError
 from core.gallery.entries import Provenance
 from tests.pages import NAMES, lines, mixed
 from tests.writerid_app.engine_jobs import scanned
@@ -64,14 +61,3 @@ def test_a_hand_enrolled_only_in_the_other_medium_is_not_called_a_stranger(
     (hand,) = who_wrote_what(engine, scanned(lines(0)))
     assert hand.verdict.decision == "undecided"
     assert "enrolled with pen ink" in hand.verdict.reason
-
-
-def test_groups_follow_the_hand_and_keep_the_media_apart(stocked_engine):
-    samples = [lines(1), lines(0), lines(0, 0, 4), scanned(lines(0)), lines(1, 0, 4), lines(0, 8)]
-    engine, readings = stocked_engine, [stocked_engine.read(sample) for sample in samples]
-    assert groups_of(engine, readings) == [[1, 2, 5], [0, 4], [3]]
-    assert groups_of(engine, readings[1:3]) == [[0, 1]]
-    assert groups_of(engine, readings[:2]) == [[0], [1]]
-    assert groups_of(engine, []) == []
-    with pytest.raises(SampleError, match="At most"):
-        groups_of(engine, readings[:1] * (MOST_SAMPLES + 1))

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from core.analysis.batch import VERDICT_COLUMNS, cells_of
-from core.analysis.compare import score_matrix
 from core.engine import Engine
 from core.formats.saving import save_private
 from core.formats.spreadsheet import write_table
@@ -47,10 +46,10 @@ def write_embeddings(folder: Path, engine: Engine, rows: Sequence[Exported]) -> 
 def write_scores(
     folder: Path, engine: Engine, rows: Sequence[Exported], listener: Listener
 ) -> None:
+    """Without the bounds that `compare` reports within, at which most pairs would tie."""
     for medium, read in _by_medium(rows).items():
-        scores = score_matrix(
-            engine.backend(medium), [row.reading for row in read], listener
-        ).round(3)
+        ratios = engine.backend(medium).mutual_ratios([row.reading for row in read], listener)
+        scores = (ratios.astype(float) / np.log(10)).round(4)
         table = ([row.file, *line.tolist()] for row, line in zip(read, scores, strict=True))
         write_table(folder / f"scores-{medium}.csv", ["file", *(row.file for row in read)], table)
 

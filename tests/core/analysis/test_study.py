@@ -66,6 +66,8 @@ def test_an_export_holds_the_samples_and_their_numbers_in_one_order(stocked_engi
         assert mine.mean(axis=0) == pytest.approx(arrays["bilstm_means"][2], abs=1e-6)
     first = table(out / "scores-ink.csv")[0]
     assert float(first[files[1]]) > float(first[files[3]])
+    others = [float(score) for score in list(first.values())[2:]]
+    assert len(set(others)) == len(others)  # none is clipped to a bound
     trials = table(out / "trials-ink.csv")
     assert [row["file"] for row in trials] == files[1::2]
     assert all(row["best_candidate"] == row["true_writer"] for row in trials)

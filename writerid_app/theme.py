@@ -26,6 +26,8 @@ class Colours:
     imaginary: str  # pen-up strokes
     stranger: str  # "not enrolled", and warnings
     lit: str  # a window that is pointed at, or has just been sampled
+    against: str  # writing that weighs against a writer; the accent is for them
+    neutral: str  # writing that weighs neither way, or only surrounds what is meant
     series: tuple[str, ...]  # after Okabe and Ito, for writers side by side
 
 
@@ -41,6 +43,8 @@ LIGHT = Colours(
     imaginary="#d8402a",
     stranger="#b25e00",
     lit="#e69f00",
+    against="#c75b00",
+    neutral="#b3bbc7",
     series=("#0b63b8", "#009e73", "#c45c9c", "#e69f00", "#56b4e9", "#d55e00", "#7a68c4"),
 )
 DARK = Colours(
@@ -55,6 +59,8 @@ DARK = Colours(
     imaginary="#ff7d66",
     stranger="#f2b134",
     lit="#f0e442",
+    against="#f59b42",
+    neutral="#586374",
     series=("#62b0f5", "#2fc79b", "#e394c4", "#f0e442", "#b5e0fa", "#f58542", "#a99af0"),
 )
 
@@ -135,6 +141,14 @@ def rank_colour(rank: int) -> QColor:
     return QColor.fromHslF(
         hue, min(colour.hslSaturationF(), 0.85), min(max(lightness, least), most)
     )
+
+
+def weight_colour(strength: float, chosen: Colours | None = None) -> QColor:
+    """The one scale for evidence: -1 is all against, 0 neutral, and 1 all for."""
+    chosen = chosen or colours()
+    start, end = QColor(chosen.neutral), QColor(chosen.accent if strength > 0 else chosen.against)
+    channels = zip(start.getRgbF(), end.getRgbF(), strict=True)  # type: ignore[call-overload]
+    return QColor.fromRgbF(*(a + (b - a) * min(abs(strength), 1) for a, b in channels))
 
 
 def apply(choice: str) -> None:

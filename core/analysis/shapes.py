@@ -31,9 +31,12 @@ HOP = 4  # frames from one piece tried to the next
 MOST_PIECES = 12  # tried in one window
 MOST_PIECES_ANYWHERE = 150
 MOST_FRAMES = 15_000  # searched of one writer: about 25 lines
-MOST_BLANK = 0.3  # share of a piece that is lifts or gaps; more spans two words
+LONGEST_BLANK = 14  # frames within a piece; more is seldom a lift between two letters
+SHORTLIST = 4  # pieces of a window, and places for each, that are looked at closely
+BREVITY = 0.35  # likeness that a piece would lose for having no length
+STRAYING = 0.5  # likeness lost for each x-height between two pieces laid over each other
 WARP = 0.2  # the cost of a frame that stands still or skips one, against distances of about 1
-LEAST_LIKENESS = {"ink": 0.45, "scan": 0.3}  # below it, matches are other letters as often as not
+LEAST_LIKENESS = {"ink": 0.3, "scan": 0.3}  # below it, matches are other letters as often as not
 PATH_STEP = 0.2  # x-heights
 USUAL_PITCH = 0.6  # x-heights
 FRAMES_PER_PITCH = 8  # along a scan's line
@@ -67,6 +70,7 @@ class _Track:
     frames: Frames  # (frames, features)
     blank: NDArray[np.bool_]  # (frames,) the pen is in the air, or the column is empty
     places: Indices  # (frames,) the point of the ink, or the column of the line
+    path: NDArray[np.complex128] | None = None  # (frames,) an ink's places, in x-heights
     line: Line | None = None  # a scan's, without its picture
     number: int = 0  # of that line
 
@@ -100,6 +104,27 @@ class _Piece:
     first: int
     end: int
 
+    @property
+    def frames(self) -> Frames:
+        return self.track.frames[self.first : self.end]
+
+    def straying(self, other: "_Piece") -> float:
+        """How far the worse fifth of either's ink lies from the other's, laid over it.
+
+        Much the same movements can make quite different letters, as in "is" and "B". A scan's
+        frames are pictures already, so it needs no such check.
+        """
+        drawn = []
+        for piece in (self, other):
+            path, rows = piece.track.path, slice(piece.first, piece.end)
+            if path is None:
+                return 0.0
+            if not len(inked := path[rows][~piece.track.blank[rows]]):
+                return np.inf
+            drawn.append(inked - inked.mean())
+        apart = np.abs(drawn[0][:, None] - drawn[1])
+        return float(max(np.sort(d)[int(0.8 * len(d))] for d in (apart.min(0), apart.min(1))))
+
     def excerpt(self, sample: Sample, source: int = 0, likeness: float = 1.0) -> Excerpt:
         window = self.track.window(self.first, self.end)
         around = self.track.window(self.first - AROUND, self.end + AROUND)
@@ -107,6 +132,17 @@ class _Piece:
 
     def overlaps(self, other: "_Piece") -> bool:
         return self.track is other.track and self.first < other.end and other.first < self.end
+
+
+@dataclass(frozen=True)
+class _Match:
+    likeness: float
+    piece: _Piece
+    sample: Sample
+    source: int
+
+    def excerpt(self) -> Excerpt:
+        return self.piece.excerpt(self.sample, self.source, self.likeness)
 
 
 class _Writing:
@@ -124,27 +160,39 @@ class _Writing:
         self._frames = np.concatenate(parts) if parts else np.empty((0, 0), np.float32)
         self._firsts = np.cumsum([0, *map(len, parts)])
 
-    def likeness(self, pieces: Sequence[_Piece]) -> tuple[Frames, Indices]:
-        """How well each piece is matched at best, and that match's last frame.
+    def promise(self, piece: _Piece) -> float:
+        """About how well the piece is matched at best, found more quickly than the match."""
+        return float(self._likeness(piece).max(initial=0))
 
-        It is taken against the piece's usual cost, or plain strokes would always win.
+    def match(self, piece: _Piece) -> _Match | None:
+        """Of the few places that warp best, the one that also looks most like the piece."""
+        likeness, found = self._likeness(piece), []
+        for _ in range(SHORTLIST if self.lines else 0):
+            last = int(likeness.argmax())
+            line = int(np.searchsorted(self._firsts, last, "right")) - 1
+            sample, source, track = self.lines[line]
+            end = min(last + 1 - int(self._firsts[line]), len(track.frames))
+            # Where it begins is found by warping backwards.
+            distances = _distances(piece.frames[::-1], track.frames[:end][::-1][: 2 * PIECE])
+            distances[0, 1:] = np.inf
+            theirs = _Piece(track, end - 1 - int(_warped(distances).argmin()), end)
+            alike = float(likeness[last]) - STRAYING * piece.straying(theirs)
+            found.append(_Match(alike, theirs, sample, source))
+            likeness[max(last - SHORTEST_PIECE, 0) : last + SHORTEST_PIECE] = -1
+        best = max(found, key=lambda match: match.likeness, default=None)
+        return best if best and best.likeness >= LEAST_LIKENESS[medium_of(best.sample)] else None
+
+    def _likeness(self, piece: _Piece) -> Frames:
+        """Of the match that ends at each frame.
+
+        It is taken against the piece's usual cost, or plain strokes would always win, and short
+        pieces are marked down, since they match by chance.
         """
-        likeness, lasts = np.zeros(len(pieces), np.float32), np.zeros(len(pieces), np.int64)
-        for row, piece in enumerate(pieces if self.lines else ()):
-            costs = _warped(_distances(piece.track.frames[piece.first : piece.end], self._frames))
-            lasts[row] = costs.argmin()
-            likeness[row] = 1 - costs[lasts[row]] / max(np.median(costs[::4]), 1e-6)
-        return likeness, lasts
-
-    def match(self, piece: _Piece, last: int) -> tuple[Sample, int, _Piece]:
-        """The match that ends at `last`, whose beginning is found by warping backwards."""
-        line = int(np.searchsorted(self._firsts, last, "right")) - 1
-        sample, source, track = self.lines[line]
-        end = min(last + 1 - int(self._firsts[line]), len(track.frames))
-        ours, theirs = piece.track.frames[piece.first : piece.end], track.frames[:end]
-        distances = _distances(ours[::-1], theirs[::-1][: 2 * len(ours)])
-        distances[0, 1:] = np.inf
-        return sample, source, _Piece(track, end - 1 - int(_warped(distances).argmin()), end)
+        if not self.lines:
+            return np.empty(0, np.float32)
+        costs = _warped(_distances(piece.frames, self._frames))
+        likeness = 1 - costs / max(np.median(costs[::4]), 1e-6)
+        return np.asarray(likeness - BREVITY * (1 - len(piece.frames) / PIECE))
 
 
 def same_shapes(
@@ -158,25 +206,19 @@ def same_shapes(
     Every writer is searched for the same piece. The first has most say in which that is.
     """
     tracks, known = _tracks(questioned), [_Writing(samples, listener) for samples in writers]
-    say = np.where(np.arange(len(known)) == 0, 2, 1)
     found = []
     for row in range(len(windows)):
         listener(Progress(STAGE, row, len(windows)))
         window = windows[row : row + 1]
         pieces = _thinned([p for t in tracks for p in _pieces(t, t.within(window))], MOST_PIECES)
-        if not (pieces and known):
+        pieces.sort(key=lambda piece: -_together([writing.promise(piece) for writing in known]))
+        tried = [(piece, [each.match(piece) for each in known]) for piece in pieces[:SHORTLIST]]
+        if not tried:
             found.append(SameShapes(Excerpt(questioned, 0, window, window), (None,) * len(known)))
             continue
-        likeness, lasts = map(np.array, zip(*(w.likeness(pieces) for w in known), strict=True))
-        best = int((say @ likeness).argmax())
-        matches: list[Excerpt | None] = []
-        for writing, alike, last in zip(known, likeness[:, best], lasts[:, best], strict=True):
-            if alike < LEAST_LIKENESS[medium_of(questioned)]:
-                matches.append(None)
-            else:
-                sample, source, match = writing.match(pieces[best], int(last))
-                matches.append(match.excerpt(sample, source, float(alike)))
-        found.append(SameShapes(pieces[best].excerpt(questioned), tuple(matches)))
+        piece, matches = max(tried, key=lambda t: _together([m.likeness if m else 0 for m in t[1]]))
+        excerpts = tuple(match.excerpt() if match else None for match in matches)
+        found.append(SameShapes(piece.excerpt(questioned), excerpts))
     return found
 
 
@@ -184,32 +226,29 @@ def best_shapes(questioned: Sample, known: Iterable[Sample], count: int = 6) -> 
     """The pieces from anywhere in `questioned` that recur best in one writer's samples."""
     writing = _Writing(known, ignore)
     pieces = [p for t in _tracks(questioned) for p in _pieces(t, np.arange(len(t.frames)))]
-    pieces = _thinned(pieces, MOST_PIECES_ANYWHERE)
-    likeness, lasts = writing.likeness(pieces)
-    found: list[SameShapes] = []
-    taken: list[tuple[_Piece, _Piece]] = []
-    for row in np.argsort(-likeness):
-        if len(found) == count or likeness[row] < LEAST_LIKENESS[medium_of(questioned)]:
-            break
-        sample, source, match = writing.match(piece := pieces[row], int(lasts[row]))
-        if not any(piece.overlaps(ours) or match.overlaps(theirs) for ours, theirs in taken):
+    tried = [(piece, writing.match(piece)) for piece in _thinned(pieces, MOST_PIECES_ANYWHERE)]
+    taken: list[tuple[_Piece, _Match]] = []
+    for piece, match in sorted(((p, m) for p, m in tried if m), key=lambda t: -t[1].likeness):
+        if not any(piece.overlaps(p) or match.piece.overlaps(m.piece) for p, m in taken):
             taken.append((piece, match))
-            excerpt = match.excerpt(sample, source, float(likeness[row]))
-            found.append(SameShapes(piece.excerpt(questioned), (excerpt,)))
-    return found
+    return [SameShapes(piece.excerpt(questioned), (m.excerpt(),)) for piece, m in taken[:count]]
+
+
+def _together(likenesses: list[float]) -> float:
+    """The first writer's counts twice."""
+    return sum(likenesses + likenesses[:1])
 
 
 def _pieces(track: _Track, frames: Indices) -> list[_Piece]:
-    """Those among the consecutive `frames` that are mostly ink, or as much so as any is."""
-    size = min(PIECE, len(frames))
-    if size < SHORTEST_PIECE:
-        return []
-    firsts = frames[: len(frames) - size + 1 : HOP]
-    blank = track.blank[np.minimum(firsts[:, None] + np.arange(size), frames[-1])].mean(axis=1)
-    inked = firsts[(blank <= max(MOST_BLANK, np.quantile(blank, 0.25))) & (blank < 1)]
-    return [
-        _Piece(track, first, min(first + size, int(frames[-1]) + 1)) for first in inked.tolist()
-    ]
+    """Those among `frames` that span no gap between words, and no jump back to a dot or a bar."""
+    inked = frames[~track.blank[frames]]
+    pieces = []
+    for run in np.split(inked, np.flatnonzero(np.diff(inked) > LONGEST_BLANK) + 1):
+        if len(run) >= SHORTEST_PIECE:
+            first, end = int(run[0]), int(run[-1]) + 1
+            firsts = [at for at in range(first, max(end - PIECE, first) + 1, HOP) if at in run]
+            pieces += [_Piece(track, at, min(at + PIECE, end)) for at in firsts]
+    return pieces
 
 
 def _thinned(pieces: list[_Piece], count: int) -> list[_Piece]:
@@ -274,7 +313,7 @@ def _along_path(line: Lettering, trail: Trail) -> _Track:
     height = np.tanh(even.imag / 1.5) * 1.5
     features = [near.real, near.imag, 1.2 * far.real, 1.2 * far.imag, 1.2 * height]
     points = trail.points[np.rint(places).astype(np.int64)]
-    return _Track(np.column_stack(features).astype(np.float32), blank, points)
+    return _Track(np.column_stack(features).astype(np.float32), blank, points, even)
 
 
 def _along_line(line: Lettering, source: Line, number: int) -> _Track:
@@ -299,4 +338,4 @@ def _along_line(line: Lettering, source: Line, number: int) -> _Track:
     frames /= max(np.linalg.norm(frames, axis=1).mean() / 1.5, 1e-6)
     places = ((columns - line.margin) // FINE).clip(0, len(source.middle) - 1)
     outline = replace(source, fine=source.fine[:0].copy(), up=SHOWN_HEIGHT * source.up)
-    return _Track(frames.astype(np.float32), blank, places, outline, number)
+    return _Track(frames.astype(np.float32), blank, places, None, outline, number)

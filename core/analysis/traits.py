@@ -17,7 +17,7 @@ from core.scan.strokes import above, places
 from core.strips import UNIT, Floats
 
 CAVEAT = "These traits describe the writing. They do not decide who wrote it."
-SPREAD = 2.0  # standard deviations to either side, within which most lines fall
+OUTLYING = 0.05  # share of the lines that a range leaves out at each end, once there are 20
 EXTREMES = 0.015  # share of a line's ink that may lie above its tall letters, or below its tails
 CURVE_STEP = 0.12  # x-heights along an outline
 CURVE_RADII = (0.22, 1.5)  # x-heights; tighter is a corner or a stroke's end, wider is straight
@@ -30,7 +30,6 @@ class Trait:
     meaning: str
     ends: tuple[str, str]  # what low and high values are called
     form: str  # of a value in words, where `size` is without its sign and `side` tells it
-    limits: tuple[float, float] = (0, np.inf)
 
     def text(self, value: float) -> str:
         side = "" if abs(value) < 0.5 else " right" if value > 0 else " left"
@@ -39,7 +38,7 @@ class Trait:
 
 @dataclass(frozen=True)
 class Range:
-    """Where most lines of some writing fall on one trait. One line gives a single point."""
+    """Where the lines of some writing fall on one trait. One line gives a single point."""
 
     low: float
     middle: float
@@ -125,14 +124,12 @@ _OF_SHAPE: dict[Trait, Callable[[Lettering], float]] = {
         "How far the downstrokes lean from upright.",
         ("leans left", "leans right"),
         "{size:.0f}°{side}",
-        (-90, 90),
     ): _slant,
     Trait(
         "Tall letters",
         "From the top of an l to the tail of a g, in heights of a small letter such as x.",
         ("short", "tall"),
         "{size:.1f} ×",
-        (1, np.inf),
     ): _height,
     Trait(
         "Letter width",
@@ -151,14 +148,12 @@ _OF_SHAPE: dict[Trait, Callable[[Lettering], float]] = {
         "The share of neighbouring strokes within a word that are connected by ink.",
         ("separate", "joined up"),
         "{size:.0%}",
-        (0, 1),
     ): _joining,
     Trait(
         "Roundness",
         "The share of the line that curves, and is neither straight nor a corner.",
         ("angular", "round"),
         "{size:.0%}",
-        (0, 1),
     ): _roundness,
 }
 _OF_MOVEMENT: dict[Trait, Callable[[Lettering, Trail, Ink], float]] = {
@@ -173,14 +168,12 @@ _OF_MOVEMENT: dict[Trait, Callable[[Lettering, Trail, Ink], float]] = {
         "The mean pressure, as a share of the most that the pen reports. Pens differ.",
         ("light", "heavy"),
         "{size:.0%}",
-        (0, 1),
     ): _pressure,
     Trait(
         "Time in the air",
         "The share of the time for which the pen is lifted, without pauses of over a second.",
         ("little", "much"),
         "{size:.0%}",
-        (0, 1),
     ): _air,
 }
 TRAITS = (*_OF_SHAPE, *_OF_MOVEMENT)
@@ -199,12 +192,11 @@ def measure(*samples: Sample) -> Floats:
 
 
 def ranges(measured: Floats) -> Ranges:
-    """For each trait that some of the measured lines show, where most of them fall."""
+    """For each trait that some of the measured lines show, where they fall."""
     found = {}
     for trait, column in zip(TRAITS, measured.T, strict=True):
         if len(values := column[np.isfinite(column)]):
-            middle = float(np.median(values))
-            reach = SPREAD * values.std(ddof=1) if len(values) > 1 else 0
-            low, high = np.clip([middle - reach, middle + reach], *trait.limits).tolist()
-            found[trait] = Range(min(low, middle), middle, max(high, middle))
+            values, outlying = np.sort(values), int(OUTLYING * len(values))
+            low, high = values[[outlying, -1 - outlying]].tolist()
+            found[trait] = Range(low, float(np.median(values)), high)
     return found

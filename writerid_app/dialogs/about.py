@@ -17,8 +17,8 @@ TERMS = {
     "Patch": "A small piece of the picture of a line. The CNN reads these, and so judges shape.",
     "Posterior": "How one RHS or patch shares its belief among the writers. One alone is often "
     "wrong; the average of many seldom is.",
-    "Most telling": "The stretches with the highest posterior for one writer. Compare each with "
-    "that writer's enrolled writing beside it.",
+    "Most telling": "The stretches that weigh most for a writer, in blue, or against them, in "
+    "orange. Beneath each are the most alike shapes that they and the runner-up enrolled.",
 }
 CREDIT = (
     "After Zhang, Xie, Liu and Bengio, “End-to-End Online Writer Identification With Recurrent "

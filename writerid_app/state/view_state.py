@@ -1,5 +1,6 @@
 """What the window shows: a steady verdict, the last examination, and the part being looked at."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import floor
 from typing import Literal
@@ -7,14 +8,18 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.evidence import Evidence, Examination
+from core.identity.evidence import Evidence, Examination, Weights
 from core.identity.verdict import Verdict
+from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Scan
 from core.windows import RunnerName, Windows
 
-Pane = Literal["sampling", "telling", "map"]
+Pane = Literal["sampling", "telling", "map", "traits"]
 TELLING_COUNT = 30
+FAINTEST_SCALE = (
+    3.0  # log odds; evidence that is all weaker than this is never shown at full colour
+)
 CELLS = 400  # along the page's longer side
 PLACE = ("runner", "set", "page", "line", "first", "last")
 HOLD_S = 0.7  # how long a different answer must stand before it is shown
@@ -56,17 +61,44 @@ class WindowSet:
     runner: RunnerName
     evidence: Evidence
     writer: str
+    log_odds: NDArray[np.float64] | None = None  # (windows,) as in Weights, once they are weighed
 
     def __len__(self) -> int:
         return len(self.evidence.windows)
 
     @property
     def noun(self) -> str:
-        return "RHS" if self.runner == "bilstm" else "patch"
+        return "stretch" if self.runner == "bilstm" else "patch"
 
     @property
-    def plural(self) -> str:
+    def terms(self) -> str:
+        """What the papers call them, for subtitles."""
         return "RHSs" if self.runner == "bilstm" else "patches"
+
+    @property
+    def compared(self) -> tuple[str, ...]:
+        """`writer`, and the best of the other candidates if there is one."""
+        return self.writer, *[name for name in self.evidence.writers if name != self.writer][:1]
+
+    @property
+    def favours(self) -> bool:
+        """Whether weighed windows together make `writer` more likely than not."""
+        assert self.log_odds is not None
+        return Weights(self.evidence.windows, self.log_odds).overall > 0
+
+    @property
+    def strength(self) -> NDArray[np.float64]:
+        """(windows,) of weighed windows, from -1 against to 1 for, where the strongest reach."""
+        assert self.log_odds is not None
+        scale = max(float(np.quantile(np.abs(self.log_odds), 0.9)), FAINTEST_SCALE)
+        shares = np.clip(self.log_odds / scale, -1, 1)
+        return np.asarray(shares * np.sqrt(np.abs(shares)))  # middling ones recede
+
+    def only(self, rows: NDArray[np.int64]) -> "WindowSet":
+        windows, writers, posteriors = vars(self.evidence).values()
+        log_odds = None if self.log_odds is None else self.log_odds[rows]
+        evidence = Evidence(windows[rows], writers, posteriors[rows])
+        return replace(self, evidence=evidence, log_odds=log_odds)
 
     @property
     def confidence(self) -> NDArray[np.float32]:
@@ -86,6 +118,24 @@ class WindowSet:
         return _nearest(distance, holds & (self.evidence.windows.pages == page))
 
 
+def weighed_sets(
+    whole: WindowSet, examination: Examination, weights: Mapping[RunnerName, Weights]
+) -> dict[RunnerName, WindowSet]:
+    """For each runner, all the windows behind the examination that `whole` is of, weighed."""
+    return {
+        runner: WindowSet(whole.sample, runner, evidence, whole.writer, weights[runner].log_odds)
+        for runner, evidence in examination.evidence.items()
+        if runner in weights and len(weights[runner].windows) == len(evidence.windows)
+    }
+
+
+def continues(sample: Sample, earlier: Sample) -> bool:
+    """Whether `sample` is the `earlier` one, or the same ink with more written since."""
+    if isinstance(sample, Ink) and isinstance(earlier, Ink):
+        return np.array_equal(sample.xy[: len(earlier)], earlier.xy)
+    return sample is earlier
+
+
 def alike(mine: Windows, theirs: Windows) -> NDArray[np.bool_]:
     """(mine, theirs) which are the same stretch, give or take a few points."""
     close = np.abs(mine.spans[:, :1] - theirs.spans[:, 0]) <= 0.05 * np.diff(mine.spans)
@@ -103,17 +153,29 @@ class ViewState:
     focus: str | None = None  # whose evidence to show; None follows the verdict
     count: int = 30
     seed: int = 0
-    threshold: float | None = None  # the least confidence that is telling; None follows the best
+    paper: bool = False  # whether the most telling are the RHS paper's thirty, or the best few
+    threshold: float | None = None  # the least confidence among the thirty; None follows the best
     imaginary: bool = True  # whether pen-up strokes are drawn
 
     sample: Sample | None = None  # as it was when examined
     examination: Examination | None = None
     whole: WindowSet | None = None  # every window behind the verdict
+    weighings: Mapping[RunnerName, WindowSet] = field(default_factory=dict)  # at the last pause
     on_show: WindowSet | None = None  # those of the pane
     pointed: int | None = None
     selected: int | None = None
     arriving: list[int] = field(default_factory=list)  # newly sampled, and still to light up
     lit: list[int] = field(default_factory=list)
+
+    @property
+    def weighed(self) -> WindowSet | None:
+        """Every window with its weight. While the writing grows, those of the last pause."""
+        return self._weighed(self.whole)
+
+    @property
+    def needs_weights(self) -> bool:
+        """A scan is always tinted, and ink only while the best few are on show."""
+        return isinstance(self.sample, Scan) or (self.pane == "telling" and not self.paper)
 
     @property
     def singled_out(self) -> list[int]:
@@ -139,6 +201,8 @@ class ViewState:
         """Work out the window sets afresh. `leader` heads the verdict on show."""
         before, waiting, selected = self.on_show, self.arriving, self.selected
         self.whole, self.on_show = self._window_sets(leader)
+        if self.sample is None:
+            self.weighings = {}
         self.pointed = self.selected = None
         self.arriving, self.lit = [], []
         if not self.on_show:
@@ -168,17 +232,32 @@ class ViewState:
             return None, None
         writer = str(writers[0])
         whole, shown = WindowSet(self.sample, runner, evidence, writer), None
-        if self.pane == "sampling":
-            shown = self.examination.sampled.get(runner)
-        elif self.pane == "telling":
+        if self.pane == "sampling" and runner in self.examination.sampled:
+            shown = replace(whole, evidence=self.examination.sampled[runner])
+        elif self.pane == "telling" and self.paper:
             least = self.threshold_for(whole)
-            rows = evidence.most_confident(writer, count=TELLING_COUNT, threshold=least)
-            shown = Evidence(evidence.windows[rows], evidence.writers, evidence.posteriors[rows])
-        return whole, None if shown is None else WindowSet(self.sample, runner, shown, writer)
+            shown = whole.only(
+                evidence.most_confident(writer, count=TELLING_COUNT, threshold=least)
+            )
+        elif self.pane == "telling" and (weighed := self._weighed(whole)):
+            assert weighed.log_odds is not None
+            shown = weighed.only(Weights(weighed.evidence.windows, weighed.log_odds).telling())
+        return whole, shown
+
+    def _weighed(self, whole: WindowSet | None) -> WindowSet | None:
+        found = self.weighings.get(whole.runner) if whole else None
+        if (
+            whole
+            and found
+            and found.writer == whole.writer
+            and continues(whole.sample, found.sample)
+        ):
+            return found
+        return None
 
 
 def heat_map(on_show: WindowSet, page: int) -> NDArray[np.float64]:
-    """(rows, columns) mean confidence of the patches over each part of a page; NaN where none."""
+    """(rows, columns) the patches' mean strength over each part of a page; NaN where none."""
     assert isinstance(on_show.sample, Scan)
     size = np.array(on_show.sample.pages[page].shape[1::-1])
     cells = np.maximum(np.rint(size * CELLS / size.max()), 1).astype(int)
@@ -188,7 +267,7 @@ def heat_map(on_show: WindowSet, page: int) -> NDArray[np.float64]:
     lows = np.maximum(np.rint(corners.min(axis=1)), 0).astype(int)
     highs = np.maximum(np.rint(corners.max(axis=1)), 0).astype(int)
     for (left, top), (right, bottom), value in zip(
-        lows, highs, on_show.confidence[here], strict=True
+        lows, highs, on_show.strength[here], strict=True
     ):
         total[top:bottom, left:right] += value
         count[top:bottom, left:right] += 1

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStackedWidget
 
 from core.gallery.entries import Provenance
@@ -15,6 +15,7 @@ from core.scan.scan import Scan
 from writerid_app import theme
 from writerid_app.capture.canvas import Canvas
 from writerid_app.controller import Controller
+from writerid_app.views.marks import highlights, marks
 from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets.choose import ask_to_export
 
@@ -94,30 +95,15 @@ class SampleEditor(QStackedWidget):
         state = self._controller.state
         self.canvas.set_show_imaginary(state.imaginary)
         if self.scanning:
-            self.scan_view.set_heat(state.whole if self.marking else None)
+            self.scan_view.set_heat(state.weighed if self.marking else None)
         self.mark()
 
     def mark(self) -> None:
-        on_show = self._controller.state.on_show
-        marks = self._colours() if self.marking and self._controller.aligned else []
-        if self.scanning:
-            self.scan_view.set_outlines(on_show, marks)
+        state, shown = self._controller.state, self.marking and self._controller.aligned
+        if self.scanning:  # paper is light in either theme
+            self.scan_view.set_outlines(state.on_show, marks(state, theme.LIGHT) if shown else [])
         else:
-            spans = on_show.evidence.windows.spans.tolist() if on_show else []
-            self.canvas.set_highlights(
-                [(spans[at][0], spans[at][1], colour) for at, colour in marks]
-            )
-
-    def _colours(self) -> list[tuple[int, QColor]]:
-        """Positions in the set on show to mark, bottom first."""
-        state = self._controller.state
-        if state.pane != "telling" or not state.on_show:
-            lit = QColor(theme.LIGHT.text if self.scanning else theme.colours().lit)
-            return [(position, lit) for position in (*state.lit, *state.singled_out)]
-        ranks = state.singled_out or range(len(state.on_show))[::-1]
-        if state.pointed is None and state.selected is not None:
-            ranks = [*range(len(state.on_show))[::-1], state.selected]
-        return [(rank, theme.rank_colour(rank)) for rank in ranks]
+            self.canvas.set_highlights(highlights(state) if shown else [])
 
     @contextmanager
     def _swapping(

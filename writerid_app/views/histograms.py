@@ -12,13 +12,15 @@ BAR_WIDTH = 0.36
 NAME_ROOM = 84  # pixels under each pair of bars
 BINS = 20
 OTHERS = "Anyone else"
+WHOSE = "Whose hand?"
 
 
 class PosteriorPlot(Plot):
     """One window's posterior over the writers, beside the average over the windows on show."""
 
     def __init__(self) -> None:
-        super().__init__("Posterior")
+        super().__init__(WHOSE)
+        self.setToolTip("The posterior of one RHS or patch, beside the average of those above")
         self.names: list[str] = []
         self.single, self.average = (
             pg.BarGraphItem(x=[0], height=[0], width=BAR_WIDTH, pen=pg.mkPen(None)) for _ in "12"
@@ -58,9 +60,9 @@ class PosteriorPlot(Plot):
         self.setXRange(-0.5, len(places) - 0.5, padding=0)
         key = (
             (f"{on_show.noun} {position + 1}", colours.lit),
-            (f"average of {len(on_show)}", colours.accent),
+            (f"all {len(on_show)}", colours.accent),
         )
-        self.set_title("Posterior", key)
+        self.set_title(WHOSE, key)
 
 
 class ConfidencePlot(Plot):
@@ -71,6 +73,7 @@ class ConfidencePlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Confidence")
+        self.setToolTip("Every RHS or patch behind the verdict, counted by its posterior")
         self.edges = np.linspace(0, 1, BINS + 1)
         self.bars = pg.BarGraphItem(
             x0=self.edges[:-1], width=0.9 / BINS, height=np.zeros(BINS), pen=pg.mkPen(None)
@@ -104,7 +107,7 @@ class ConfidencePlot(Plot):
         self.plotItem.getAxis("left").setTicks([[(0, "0"), (tallest, str(tallest))]])
         self.setYRange(-0.16 * tallest, 1.08 * tallest, padding=0)
         name = self.fontMetrics().elidedText(whole.writer, Qt.TextElideMode.ElideRight, 80)
-        self.set_title(f"Verdict's {whole.plural} by confidence in {isolated(name)}")
+        self.set_title(f"How many look like {isolated(name)}")
 
     def _nearest(self, place: QPointF | None) -> int | None:
         if place is None or self._shown is None:

@@ -11,11 +11,15 @@ from core.windows import Windows
 from writerid_app.controller import Controller
 from writerid_app.state.view_state import alike
 from writerid_app.views.histograms import ConfidencePlot, PosteriorPlot
-from writerid_app.widgets.controls import button, column, row, shrinkable
-from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.caption import Caption
+from writerid_app.widgets.controls import button, column, row
 from writerid_app.widgets.tiles import Tile, Tiles
 
 MOST_SAMPLED = 120
+CAPTIONS = {
+    "bilstm": ("Short stretches, each judged alone", "Random hybrid strokes (RHSs). Point at one."),
+    "cnn": ("Small pieces, each judged alone", "Random patches of each line. Point at one."),
+}
 
 
 class SamplingPane(QWidget):
@@ -23,7 +27,7 @@ class SamplingPane(QWidget):
         super().__init__()
         self._controller = controller
         self._runner = ""
-        self.caption = shrinkable(plain_label(role="hint"))
+        self.caption = Caption()
         self.count = QSpinBox(prefix="Show ", minimum=1, maximum=MOST_SAMPLED)
         self.count.setKeyboardTracking(False)
         self.count.setValue(controller.state.count)
@@ -56,11 +60,7 @@ class SamplingPane(QWidget):
             tiles = _keeping_pictures(tiles, self.strip.tiles)
         self._runner = on_show.runner
         self.strip.show_tiles(tiles, slots=state.count, imaginary=state.imaginary)
-        self.caption.setText(
-            "Random hybrid strokes (RHSs): short stretches of the pen's path. Point at one."
-            if on_show.runner == "bilstm"
-            else "Random patches from along each line of the writing. Point at one."
-        )
+        self.caption.say(*CAPTIONS[on_show.runner])
         self.mark()
 
     def mark(self) -> None:

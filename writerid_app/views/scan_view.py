@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
 
 from core.scan.scan import Box, Scan
 from writerid_app import theme
 from writerid_app.state.view_state import WindowSet, heat_map
+from writerid_app.views.marks import Mark
 from writerid_app.widgets.controls import column, row, shrinkable, with_tip
 from writerid_app.widgets.page_view import PageView
 from writerid_app.widgets.pictures import image_of
 from writerid_app.widgets.text import plain_label
 
-HEAT_COLOURS = "#f2a900", theme.LIGHT.accent  # paper is light in either theme
 HEAT_OPACITY = 0.36
 
 
@@ -73,28 +73,29 @@ class ScanView(QWidget):
         self.changed.emit()
 
     def set_heat(self, whole: WindowSet | None) -> None:
-        """Tint the page by its patches' confidence in the set's writer."""
+        """Tint the page by how its patches weigh for or against the set's writer."""
         self._heat, self.page.heat = whole, QImage()
-        low, high = HEAT_COLOURS
+        scale = [theme.weight_colour(side, theme.LIGHT) for side in (-1, 0, 1)]  # on light paper
         self.legend.setText(
-            f'Confidence: <span style="color: {low}">■</span> low &nbsp;'
-            f'<span style="color: {high}">■</span> high' * bool(whole)
+            f'<span style="color: {scale[2].name()}">■</span> for &nbsp;'
+            f'<span style="color: {scale[0].name()}">■</span> against' * bool(whole)
         )
         if whole:
-            heat = heat_map(whole, self.page_index)[..., None]
-            ends = np.array([QColor(each).getRgb() for each in HEAT_COLOURS])
-            pixels = (ends[0] + heat * (ends[1] - ends[0])) * (1, 1, 1, HEAT_OPACITY)
+            heat = heat_map(whole, self.page_index)
+            channels = np.array([each.getRgb() for each in scale]).T
+            pixels = np.dstack([np.interp(heat, (-1, 0, 1), each) for each in channels])
+            pixels *= (1, 1, 1, HEAT_OPACITY)
             self.page.heat = image_of(np.nan_to_num(pixels).astype(np.uint8))
         self.page.update()
 
-    def set_outlines(self, on_show: WindowSet | None, marks: Sequence[tuple[int, QColor]]) -> None:
-        """Outlines patches. `marks` are positions in `on_show`, each with its colour."""
+    def set_outlines(self, on_show: WindowSet | None, marks: Sequence[Mark]) -> None:
+        """Outlines patches. `marks` are of positions in `on_show`."""
         self.page.outlines = []
         if on_show:
             windows = on_show.evidence.windows
             self.page.outlines = [
-                (windows.corners[position], colour)
-                for position, colour in marks
+                (windows.corners[position], colour, number)
+                for position, colour, number in marks
                 if windows.pages[position] == self.page_index
             ]
         self.page.update()

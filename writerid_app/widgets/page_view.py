@@ -23,8 +23,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from writerid_app import theme
+from writerid_app.widgets.painting import paint_badge
 
-Outline = tuple[NDArray[np.float32], QColor]  # (4, 2) corners on the page
+# (4, 2) corners on the page, the colour, and perhaps a badge's text
+Outline = tuple[NDArray[np.float32], QColor] | tuple[NDArray[np.float32], QColor, str]
 SMALLEST_BOX = 6  # pixels on screen; less is a slip of the hand
 MOST_ZOOM = 8  # screen pixels to one of the page
 
@@ -84,10 +86,12 @@ class PageView(QWidget):
             painter.setBrush(QBrush(QColor(colour), fill))
             painter.drawRects([self.to_screen.mapRect(box) for box in boxes])
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for corners, outline in self.outlines:
+        for corners, outline, *badge in self.outlines:
             painter.setPen(QPen(outline, 2))
             polygon = QPolygonF(list(starmap(QPointF, corners.tolist())))
             painter.drawPolygon(self.to_screen.map(polygon))
+            for text in filter(None, badge):
+                paint_badge(painter, self.to_screen.map(polygon.at(0)), text, outline)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -3,20 +3,44 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from core.ink.ink import Ink
 from writerid_app.theme import colours
 
 Floats = NDArray[np.float64]
-Highlight = tuple[int, int, QColor]  # first point, last point, colour
 
 PEN_WIDTH = 2.2  # pixels, at middling pressure
 WIDTH_STEPS = 8  # from no pressure to full; a run of one width is drawn in one call
+BADGE = 9  # pixels: its radius
+LONGEST_PAUSE_MS = 400.0  # in a replay
+UNTIMED_PERIOD_MS = 10.0
+UNTIMED_LIFT_MS = 100.0
+
+
+class Tint(NamedTuple):
+    """A stretch of the ink in another colour."""
+
+    first: int
+    last: int
+    colour: QColor
+
+
+class Badge(NamedTuple):
+    """A stretch that is picked out by a halo and a number, and keeps its own colours."""
+
+    first: int
+    last: int
+    colour: QColor
+    text: str
+
+
+Highlight = tuple[int, int, QColor] | Tint | Badge  # a plain one has both the colour and the halo
 
 
 @dataclass(frozen=True)
@@ -77,13 +101,48 @@ def paint_imaginary(painter: QPainter, ink: Ink, view: View, *, width: float = P
 def paint_highlights(
     painter: QPainter, ink: Ink, view: View, highlights: Sequence[Highlight]
 ) -> None:
-    """Each stretch in its colour, with a halo. Later ones lie on top."""
-    for first, last, colour in highlights:
-        stretch = ink[first : last + 1]
-        halo = QColor(colour)
-        halo.setAlphaF(0.25 * colour.alphaF())
-        paint_real(painter, Ink(stretch.xy, stretch.down, stretch.start), view, halo, width=10)
-        paint_real(painter, stretch, view, colour, width=1.3 * PEN_WIDTH)
+    """Later ones lie on top."""
+    for each in highlights:
+        stretch, colour = ink[each[0] : each[1] + 1], each[2]
+        if not isinstance(each, Tint):
+            halo = QColor(colour)
+            halo.setAlphaF(0.25 * colour.alphaF())
+            paint_real(painter, Ink(stretch.xy, stretch.down, stretch.start), view, halo, width=10)
+        if not isinstance(each, Badge):
+            paint_real(painter, stretch, view, colour, width=1.3 * PEN_WIDTH)
+        elif stretch.point_count:
+            xy = view.place(max(stretch.strokes(), key=len))  # the rest may be on another line
+            near = view.place(stretch.xy[stretch.down])
+            near = near[
+                np.abs(near - xy.mean(axis=0)).max(axis=1) < 3 * np.ptp(xy, axis=0).max() + 1
+            ]
+            top = max(near[:, 1].min() - BADGE - 5, BADGE + 1)
+            paint_badge(painter, QPointF(np.median(near[:, 0]), top), each.text, colour)
+
+
+def paint_badge(painter: QPainter, centre: QPointF, text: str, colour: QColor) -> None:
+    """A number in a disc, by which a place on the writing is found elsewhere."""
+    disc = QRectF(centre.x() - BADGE, centre.y() - BADGE, 2 * BADGE, 2 * BADGE)
+    font = QFont(painter.font())
+    font.setPixelSize(BADGE + 2)
+    font.setBold(True)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawEllipse(disc)
+    painter.setFont(font)
+    painter.setPen(QColor("black" if colour.lightnessF() > 0.5 else "white"))
+    painter.drawText(disc, Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()
+
+
+def pace_ms(ink: Ink) -> Floats:
+    """When each point is due in a replay. Long pauses are cut short."""
+    gaps = UNTIMED_PERIOD_MS + UNTIMED_LIFT_MS * ink.start
+    if ink.time_ms is not None and np.ptp(ink.time_ms) > 0:
+        gaps = np.clip(np.diff(ink.time_ms, prepend=ink.time_ms[0]), 0, LONGEST_PAUSE_MS)
+    return np.asarray(np.cumsum(gaps))
 
 
 def _stroke_ends(ink: Ink) -> Iterator[tuple[int, int]]:

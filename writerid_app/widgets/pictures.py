@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.ink.ink import Ink
@@ -45,6 +45,37 @@ def paint_sample(
         _paint_scan(painter, sample, rect, window)
 
 
+def paint_excerpt(
+    painter: QPainter,
+    sample: Sample,
+    window: Windows,
+    around: Windows,
+    rect: QRectF,
+    colour: QColor,
+    written: int | None = None,
+) -> None:
+    """A window with its neighbours faint. Of ink in a replay, only so many points are `written`."""
+    if isinstance(sample, Scan):
+        _paint_scan(painter, sample, rect, around, clear=window)
+        return
+    plain = sample if written is not None else replace(sample, channels={})
+    ink, context = (plain[each.spans[0, 0] : each.spans[0, 1] + 1] for each in (window, around))
+    side, (across, down) = min(rect.width(), rect.height()), (rect.width() / 7, rect.height() / 9)
+    view = View.fitting(ink.xy[ink.down], rect.adjusted(across, down, -across, -down))
+    width = min(1.2 + side / 80, 3.2)
+    painter.save()
+    painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+    paint_real(painter, context, view, QColor(colours().neutral), width=0.6 * width)
+    if written is not None:
+        paint_imaginary(painter, ink[:written], view, width=width)
+    paint_real(painter, ink[:written], view, colour, width=width)
+    if written and written < len(ink):
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours().lit))
+        painter.drawEllipse(QPointF(*view.place(ink.xy[written - 1])), 4, 4)
+    painter.restore()
+
+
 def _paint_ink(
     painter: QPainter, ink: Ink, rect: QRectF, colour: QColor, *, imaginary: bool
 ) -> None:
@@ -59,7 +90,14 @@ def _paint_ink(
     painter.restore()
 
 
-def _paint_scan(painter: QPainter, scan: Scan, rect: QRectF, window: Windows | None) -> None:
+def _paint_scan(
+    painter: QPainter,
+    scan: Scan,
+    rect: QRectF,
+    window: Windows | None,
+    *,
+    clear: Windows | None = None,
+) -> None:
     pixels = scan.pages[0 if window is None else window.pages[0]]
     if window is not None:
         left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
@@ -69,6 +107,12 @@ def _paint_scan(painter: QPainter, scan: Scan, rect: QRectF, window: Windows | N
             if mask.page == window.pages[0]:
                 rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
                 pixels[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
+        if clear is not None:
+            columns = left + np.arange(pixels.shape[1])
+            beside = (columns < clear.corners[0, :, 0].min()) | (
+                columns > clear.corners[0, :, 0].max()
+            )
+            pixels[:, beside] = 255 - (255 - pixels[:, beside]) // 4
     if pixels.size:
         ratio = painter.device().devicePixelRatioF()
         room = (rect.size() - QSizeF(6, 6)) * ratio

@@ -133,10 +133,9 @@ def test_what_is_not_writing_has_no_traits(sample):
     assert traits_of(sample) == {}
 
 
-def test_a_range_holds_most_lines_and_keeps_to_what_is_possible():
-    measured = np.full((4, len(TRAITS)), np.nan)
-    measured[:, 0], measured[:, 4], measured[0, 1] = (8, 10, 10, 12), (0.7, 0.9, 1, 1), 2
-    slant, tall, joining = ranges(measured).values()
-    assert (slant.low, slant.middle, slant.high) == pytest.approx((6.73, 10, 13.27), abs=0.01)
-    assert (tall.low, tall.high, joining.high) == (2, 2, 1)
+def test_a_range_is_that_of_the_lines_without_the_odd_one_among_many():
+    measured = np.full((21, len(TRAITS)), np.nan)
+    measured[:4, 0], measured[0, 1], measured[:, 2] = (12, 8, 10, 11), 2, [*range(20), 99]
+    found = [(each.low, each.middle, each.high) for each in ranges(measured).values()]
+    assert found == [(8, 10.5, 12), (2, 2, 2), (1, 10, 19)]
     assert [TRAITS[0].text(value) for value in (-7.2, 0.2, 12)] == ["7° left", "0°", "12° right"]

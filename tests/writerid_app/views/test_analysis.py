@@ -109,9 +109,10 @@ def test_resampling_and_the_count_change_the_pictures_but_not_the_verdict(examin
     assert examined.verdict_view.candidates.bars == bars
 
 
-def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examined, ask):
+def test_the_papers_thirty_windows_have_their_own_colours_and_a_threshold(examined, ask):
     evidence = ask(Engine.examine, examined.editor.sample()).evidence["bilstm"]
     shown = pane(examined, "telling", "Most telling")
+    shown.choice.activated.emit(1)
     least = shown.threshold.value() / 100
     assert least == pytest.approx(evidence.posteriors[:, 0].max() / 2, abs=0.011)
     best = evidence.most_confident(NAMES[0], threshold=least)
@@ -131,17 +132,6 @@ def test_the_most_telling_windows_have_their_own_colours_and_a_threshold(examine
     examined.editor.open(query(0))
     settle(examined)
     assert shown.threshold.value() / 100 == least
-
-
-def test_a_selected_window_stands_beside_the_most_similar_enrolled_stretches(examined, ask):
-    shown = pane(examined, "telling", "Most telling")
-    click(shown.grid, shown.grid.boxes()[3].center())
-    settle(examined)
-    window = shown.grid.tiles[3].window
-    matches = ask(Engine.similar, NAMES[0], "bilstm", "ink", window.embeddings[0])
-    expected = [window, *(match.window for match in matches)]
-    assert spans_of(shown.comparison) == [each.spans[0].tolist() for each in expected]
-    assert f"{matches[0].similarity:.2f}" in shown.comparison.tiles[1].caption
 
 
 def test_the_cnns_patches_of_the_ink_can_be_shown_instead(examined, ask):

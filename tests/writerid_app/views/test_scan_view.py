@@ -6,6 +6,7 @@ from core.engine import Engine
 from core.scan.scan import Scan
 from tests.writerid_app.driving import choose, click, drag, hover, settle
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
+from writerid_app.link import why
 from writerid_app.state.view_state import heat_map
 
 
@@ -23,26 +24,32 @@ def centres(window):
 def test_the_heat_map_and_histograms_hold_the_engines_numbers(scanning, ask):
     found, view = ask(Engine.examine, scanning.editor.sample()), scanning.editor.scan_view
     assert found.verdict.candidates[0].writer == NAMES[1]
-    evidence, heat = found.evidence["cnn"], heat_map(scanning.controller.state.whole, 0)
+    weighed = scanning.controller.state.weighed
+    evidence, heat = found.evidence["cnn"], heat_map(weighed, 0)
+    weights = ask(why.weigh, scanning.editor.sample(), NAMES[1])["cnn"]
+    np.testing.assert_allclose(weighed.log_odds, weights.log_odds, atol=1e-3)
     assert (view.page.heat.height(), view.page.heat.width()) == heat.shape
     scale = heat.shape[1] / scanning.editor.sample().pages[0].shape[1]
     corners = np.rint(evidence.windows.corners * scale)
     x, y = corners[len(corners) // 2].mean(axis=0).astype(int)
     over = ((corners.min(axis=1) <= (x, y)) & (corners.max(axis=1) > (x, y))).all(axis=1)
-    assert heat[y, x] == pytest.approx(evidence.posteriors[over, 0].mean(), abs=0.02)
+    assert heat[y, x] == pytest.approx(weighed.strength[over].mean(), abs=0.02)
     assert view.page.heat.pixelColor(x, y).alpha() > 0 == view.page.heat.pixelColor(0, 0).alpha()
     average = scanning.analysis_view.panes["sampling"].posterior.average.opts["height"]
     np.testing.assert_allclose(average[:-1], found.sampled["cnn"].average(), atol=1e-4)
 
 
 def test_the_most_telling_patches_are_outlined_and_can_be_pointed_at(scanning, ask):
-    evidence = ask(Engine.examine, scanning.editor.sample()).evidence["cnn"]
+    weights = ask(why.weigh, scanning.editor.sample(), NAMES[1])["cnn"]
     choose(scanning, "View", "Most telling")
-    page, best = scanning.editor.scan_view.page, evidence.most_confident(NAMES[1])
-    outlined = [corners for corners, _ in page.outlines]
-    np.testing.assert_allclose(outlined[::-1], evidence.windows.corners[best])
-    hover(page, page.to_screen.map(QPointF(*evidence.windows.corners[best[2]].mean(axis=0))))
-    assert scanning.analysis_view.panes["telling"].grid.marked == {2}
+    settle(scanning)
+    page, best = scanning.editor.scan_view.page, weights.windows[weights.telling()]
+    outlined, _, numbers = zip(*page.outlines[::-1], strict=True)
+    np.testing.assert_allclose(outlined, best.corners)
+    assert numbers[:3] == ("1", "2", "3")
+    hover(page, page.to_screen.map(QPointF(*best.corners[2].mean(axis=0))))
+    table = scanning.analysis_view.panes["telling"].table
+    assert (table.marked, len(table.found)) == ([2], len(best))
 
 
 def test_only_what_is_selected_and_not_masked_is_read(scanning):

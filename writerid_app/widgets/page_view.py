@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.scan.extent import extent_of
 from writerid_app import theme
 from writerid_app.widgets.painting import paint_badge
 
@@ -53,8 +54,9 @@ class PageView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_image(self, image: QImage) -> None:
+        """Shows a page, zoomed to its writing."""
         self._image, self._reduced = image, QImage()
-        self.frame()
+        self.frame(None if image.isNull() else _writing_on(image))
 
     def frame(self, part: QRectF | None = None) -> None:
         """Fill the view with `part` of the page, or with all of it."""
@@ -156,3 +158,10 @@ class PageView(QWidget):
             smoothly = Qt.TransformationMode.SmoothTransformation
             self._reduced = self._image.scaledToWidth(width, smoothly)
         return self._reduced
+
+
+def _writing_on(image: QImage) -> QRectF:
+    grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    rows = np.frombuffer(grey.constBits(), np.uint8).reshape(grey.height(), grey.bytesPerLine())
+    left, top, right, bottom = extent_of(rows[:, : grey.width()])
+    return QRectF(QPointF(left, top), QPointF(right, bottom))

@@ -1,7 +1,8 @@
-"""A questioned sample against known ones, with no gallery."""
+"""A questioned sample against one person's known ones, with no gallery."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,35 +14,26 @@ from core.errors import SampleError
 from core.gallery.digest import digest_of
 from core.identity.embedding import Reading, merged
 from core.identity.hands import HandSplitter
-from core.identity.projection import Floats, unit
 from core.identity.scoring import Backend
 from core.progress import Listener, Progress, ignore
 from core.sample import medium_of
-from core.windows import Windows
 
-LIKENESSES = 6
-MOST_WINDOWS = 2000  # of each side, among which the most similar are sought
+# The mean log10 ratio between two groups of known samples, below which they are taken for two
+# hands. None of 99 writers' own samples, in five corpora, fell apart at it.
+TWO_HANDS = -0.5
 TWO_MEDIA = "Pen ink cannot be compared with a scan."
 LITTLE_WRITING = "There is very little writing on one side, so the ratio is drawn toward 1."
-
-
-@dataclass(frozen=True, eq=False)
-class Likeness:
-    """A stretch of the questioned sample, and the stretch of known writing most like it."""
-
-    questioned: Windows  # one row
-    known: Windows  # one row
-    source: int  # which of the known samples
-    similarity: float  # cosine
+ITSELF = "The questioned sample is itself among the known ones."
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """The weight of the evidence that one person wrote both sides."""
+
     log10_ratio: float  # same writer against different writers
     bounds: tuple[float, float]  # of that
-    trials: Floats  # (2, bins) same-writer and different-writer counts in RATIO_EDGES
+    trials: strength.Trials  # for as much writing as the shorter side has
     words: tuple[float, float]  # questioned, known
-    likenesses: tuple[Likeness, ...]  # most similar first
     cautions: tuple[str, ...]
 
     @property
@@ -61,36 +53,13 @@ def compare(
     engine: Engine, questioned: Input, known: Sequence[Input], listener: Listener = ignore
 ) -> Comparison:
     """`known` is taken as one person's writing. A sample that is given twice counts once."""
-    inputs = [questioned, *known]
+    inputs, comparer = [questioned, *known], Comparer(engine)
     if len({medium_of(each.sample) for each in inputs}) > 1:
         raise SampleError(TWO_MEDIA)
-    readings, cautions = [], []
-    backend = engine.backend(medium_of(questioned.sample))
     for done, each in enumerate(inputs):
         listener(Progress("Reading the writing", done, len(inputs)))
-        try:
-            readings.append(engine.read(each.sample))
-        except SampleError as error:
-            raise SampleError(f"{each.name}: {error}") from None
-        if HandSplitter(backend.fit({}), readings[-1]).several():
-            cautions.append(f"{each.name} may hold several hands. Compare one at a time.")
-    digests = [digest_of(each.sample) for each in known]
-    if digest_of(questioned.sample) in digests:
-        cautions.append("The questioned sample is itself among the known ones.")
-    distinct = {row: r for row, r in enumerate(readings[1:]) if digests.index(digests[row]) == row}
-    sides = readings[0], merged(list(distinct.values()))
-    if not sides[0].windows.keys() & sides[1].windows.keys():
-        raise SampleError(NO_WRITING)
-    if min(side.words for side in sides) < strength.FULL_WORDS:
-        cautions.append(LITTLE_WRITING)
-    return Comparison(
-        float(score_matrix(backend, sides)[0, 1]),
-        strength.bounds_of(backend.fusion),
-        backend.fusion.comparisons,
-        (sides[0].words, sides[1].words),
-        _likenesses(backend, readings[0], distinct),
-        tuple(dict.fromkeys(cautions)),
-    )
+        comparer.read(each)
+    return comparer.compare(questioned, known)
 
 
 def score_matrix(
@@ -105,31 +74,97 @@ def score_matrix(
     )
 
 
-def _likenesses(
-    backend: Backend, questioned: Reading, known: dict[int, Reading]
-) -> tuple[Likeness, ...]:
-    # The CNN comes last, and is preferred because what it finds alike also looks alike.
-    name = [n for n in questioned.windows if any(n in r.windows for r in known.values())][-1]
-    projection = backend.calibrations[name].projection
-    parts = {row: r.windows[name] for row, r in known.items() if name in r.windows}
-    ours, theirs = questioned.windows[name], Windows.join(list(parts.values()))
-    sources = np.repeat(list(parts), [len(part) for part in parts.values()])
-    our_step, their_step = (-(-len(windows) // MOST_WINDOWS) for windows in (ours, theirs))
-    ours, theirs, sources = ours[::our_step], theirs[::their_step], sources[::their_step]
-    cosines = (
-        unit(projection.project(ours.embeddings)) @ unit(projection.project(theirs.embeddings)).T
-    )
-    found: list[Likeness] = []
-    while len(found) < LIKENESSES and np.isfinite(best := cosines.max()):
-        row, column = divmod(int(cosines.argmax()), len(theirs))
-        pair = ours[row : row + 1], theirs[column : column + 1]
-        found.append(Likeness(*pair, int(sources[column]), float(best)))
-        cosines[_touching(ours, row)] = -np.inf
-        cosines[:, _touching(theirs, column) & (sources == sources[column])] = -np.inf
-    return tuple(found)
+class Comparer:
+    """Makes any number of comparisons, reading and checking each input only once."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.readings: dict[Input, Reading] = {}  # a caller who has some may put them here
+        self._digest = cache(lambda each: digest_of(each.sample))
+        self._own_cautions = cache(self._check_one)
+        self._pooling_cautions = cache(self._check_pool)
+
+    def read(self, each: Input) -> Reading:
+        """Raises a SampleError that names the input, if it cannot be used."""
+        if each not in self.readings:
+            try:
+                self.readings[each] = self._engine.read(each.sample)
+            except SampleError as error:
+                raise SampleError(f"{each.name}: {error}") from None
+        return self.readings[each]
+
+    def compare(self, questioned: Input, known: Sequence[Input]) -> Comparison:
+        """All of the inputs are of one medium."""
+        distinct: dict[str, Input] = {}
+        for each in known:
+            distinct.setdefault(self._digest(each), each)
+        if not (pool := tuple(distinct.values())):
+            raise SampleError("There is no known writing to compare with.")
+        sides = self.read(questioned), merged([self.read(each) for each in pool])
+        if not sides[0].windows.keys() & sides[1].windows.keys():
+            raise SampleError(NO_WRITING)
+        cautions = [caution for each in (questioned, *pool) for caution in self._own_cautions(each)]
+        cautions += self._pooling_cautions(pool)
+        if self._digest(questioned) in distinct:
+            cautions.append(ITSELF)
+        elif copies := self._copies(questioned, pool):
+            cautions.append(
+                f"{listed([questioned.name, *copies])} hold the very same writing, as a page and "
+                "its crop do. The ratio then says nothing of who wrote it."
+            )
+        if (fewest := min(side.words for side in sides)) < strength.FULL_WORDS:
+            cautions.append(LITTLE_WRITING)
+        backend = self._engine.backend(sides[0].medium)
+        return Comparison(
+            float(score_matrix(backend, sides)[0, 1]),
+            strength.bounds_of(backend.fusion),
+            strength.Trials.of(backend.fusion, fewest),
+            (sides[0].words, sides[1].words),
+            tuple(dict.fromkeys(cautions)),
+        )
+
+    def _check_one(self, each: Input) -> list[str]:
+        reading = self.read(each)
+        several = HandSplitter(self._engine.backend(reading.medium).fit({}), reading).several()
+        return [f"{each.name} may hold several hands. Compare one at a time."] * several
+
+    def _check_pool(self, pool: tuple[Input, ...]) -> list[str]:
+        """Why these samples should perhaps not be taken together as one person's writing."""
+        if len(pool) < 2:
+            return []
+        cautions = []
+        readings = [self.read(each) for each in pool]
+        hands = hands_among(self._engine.backend(readings[0].medium), readings)
+        if len(hands) > 1:
+            groups = "; ".join(listed([pool[row].name for row in hand]) for hand in hands)
+            cautions.append(
+                f"The known samples may not be by one hand: they fall into {len(hands)} groups "
+                f"({groups}). Pooled, they can point away from the true writer."
+            )
+        for position, each in enumerate(pool):
+            if copies := self._copies(each, pool[:position]):
+                names = listed([*copies, each.name])
+                cautions.append(f"{names} hold the very same writing, which then counts twice.")
+        return cautions
+
+    def _copies(self, each: Input, others: Sequence[Input]) -> list[str]:
+        """The names of the `others` that share some writing with `each`."""
+        from core.analysis.copies import copies_among  # OpenCV, which the window can do without
+
+        ours, *theirs = ((one.sample, self.read(one)) for one in (each, *others))
+        return [others[position].name for position in copies_among(ours, theirs)]
 
 
-def _touching(windows: Windows, row: int) -> NDArray[np.bool_]:
-    first, last = windows.spans.T
-    overlap = (first <= last[row]) & (last >= first[row])
-    return np.asarray(overlap & (windows.lines == windows.lines[row]))
+def hands_among(backend: Backend, readings: Sequence[Reading]) -> list[list[int]]:
+    """The positions of two or more readings, in groups that the evidence says differ in writer."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    ratios = score_matrix(backend, readings)[np.triu_indices(len(readings), 1)]
+    top = max(ratios.max(), 0)
+    labels = fcluster(linkage(top - ratios, "average"), top - TWO_HANDS, "distance")
+    return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels.tolist())]
+
+
+def listed(names: Sequence[str]) -> str:
+    """As in a sentence: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

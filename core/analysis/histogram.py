@@ -21,8 +21,8 @@ class Histogram:
 
 
 def histogram_of(comparison: Comparison) -> Histogram:
-    trials = comparison.trials.astype(np.float64)
-    used = RATIO_EDGES[:-1][trials.any(axis=0)]
+    trials = comparison.trials.counts.astype(np.float64)
+    used = np.r_[RATIO_EDGES[:-1][trials.any(axis=0)], comparison.bounds].clip(max=RATIO_EDGES[-2])
     low, high = int(np.floor(used.min(initial=-1))), int(np.floor(used.max(initial=0))) + 1
     first, last = np.searchsorted(RATIO_EDGES, [low - 1e-6, high - 1e-6])
     shares = trials[:, first:last] / np.maximum(trials.sum(axis=1, keepdims=True), 1)

@@ -2,21 +2,24 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from io import BytesIO
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from core.analysis.compare import Comparison
 from core.analysis.histogram import AXIS, KINDS, histogram_of
+from core.analysis.traits import Range
 from core.ink.ink import Ink
 from core.sample import Sample
+from core.scan.extent import extent_of
 from core.scan.scan import Scan
 from core.windows import Windows
 
 SERIES = ("#0b63b8", "#009e73", "#c45c9c", "#e69f00", "#56b4e9", "#d55e00", "#7a68c4")
-INK, GREY, MASK = "#1b2430", "#616c7c", "#d8402a"
+INK, GREY, FRAME, MASK = "#1b2430", "#616c7c", "#c3cad4", "#d8402a"
 SHARPNESS = 2  # pixels to one of the page, for print and dense screens
 MARGIN = 6
 Mark = tuple[Windows, str]  # stretches, and their colour
@@ -40,21 +43,44 @@ def colour_of(rank: int) -> str:
 
 
 def whole(sample: Sample, marks: Sequence[Mark], room: Size) -> list[Picture]:
-    """The ink, or each page that was read with its regions and masks."""
+    """The ink, or each page that was read, cut to its writing, with its regions and masks."""
     if isinstance(sample, Ink):
         return [_ink(sample, marks, room, INK)]
-    return [_page(sample, page, marks, room) for page in sample.chosen_pages]
+    pictures = []
+    for page in sample.chosen_pages:
+        boxes = [astuple(box)[1:] for box in sample.regions + sample.masks if box.page == page]
+        points = [extent_of(sample.pages[page]), *boxes]
+        points += [windows.corners[windows.pages == page] for windows, _ in marks]
+        shown = np.vstack([np.reshape(each, (-1, 2)) for each in points])
+        pictures.append(_encoded(_part_of_page(sample, page, shown, marks, room), "JPEG"))
+    return pictures
 
 
-def stretch(sample: Sample, window: Windows, colour: str, room: Size) -> Picture:
-    """`window` has one row."""
+def shape(sample: Sample, window: Windows, around: Windows, colour: str, room: Size) -> Picture:
+    """A letter or two, marked among its neighbours. Both windows have one row."""
     if isinstance(sample, Ink):
-        first, last = window.spans[0]
-        return _ink(sample[first : last + 1], (), room, colour)
-    page, corners = Image.fromarray(sample.pages[window.pages[0]]), window.corners[0]
-    box = np.r_[corners.min(axis=0), corners.max(axis=0) + 1].clip(0, 2 * page.size)
-    part = _fitted(page.crop(tuple(box.tolist())), room).convert("RGB")
-    return _encoded(ImageOps.expand(part, SHARPNESS, colour), "PNG")
+        first, last = around.spans[0]
+        marked = replace(window, spans=window.spans - first)
+        return _ink(sample[first : last + 1], [(marked, colour)], room, INK)
+    page, marks = int(around.pages[0]), [(window, colour)]
+    part = _part_of_page(sample, page, around.corners[0], marks, room)
+    return _encoded(ImageOps.expand(part, SHARPNESS, FRAME), "JPEG")
+
+
+def bars(ranges: Sequence[tuple[Range | None, str]], size: Size) -> Picture:
+    """One trait's ranges on a common scale, each in its colour and with a dot at its middle."""
+    width, height = (2 * SHARPNESS * side for side in size)  # reduced afterwards, to smooth it
+    image = Image.new("RGB", (width, height), "white")
+    draw, pitch = ImageDraw.Draw(image, "RGBA"), height / len(ranges)
+    ends = [end for each, _ in ranges if each for end in (each.low, each.high)]
+    scale = [min(ends) - 1e-9, max(ends) + 1e-9], [pitch, width - pitch]
+    for row, (each, colour) in enumerate(ranges):
+        if each:
+            low, middle, high = np.interp([each.low, each.middle, each.high], *scale).tolist()
+            y = (row + 0.5) * pitch
+            draw.rectangle((low, y - 0.28 * pitch, high, y + 0.28 * pitch), colour + "60")
+            draw.circle((middle, y), 0.42 * pitch, colour)
+    return _encoded(image.reduce(2), "PNG")
 
 
 def histogram(comparison: Comparison, size: Size) -> Picture:
@@ -105,17 +131,27 @@ def _ink(ink: Ink, marks: Sequence[Mark], room: Size, colour: str) -> Picture:
     return _encoded(image.reduce(2), "PNG")
 
 
-def _page(scan: Scan, page: int, marks: Sequence[Mark], room: Size) -> Picture:
-    image = _fitted(Image.fromarray(scan.pages[page]), room).convert("RGB")
-    draw, scale = ImageDraw.Draw(image, "RGBA"), image.width / scan.pages[page].shape[1]
+def _part_of_page(
+    scan: Scan, page: int, points: NDArray[np.floating], marks: Sequence[Mark], room: Size
+) -> Image.Image:
+    """The part that holds the (points, 2), with the marks and boxes that fall in it."""
+    size = np.array(scan.pages[page].shape[1::-1])
+    origin = points.min(axis=0).clip(0, size - 1).astype(int)
+    right, bottom = (points.max(axis=0) + 1).clip(origin + 1, size).astype(int)
+    part = scan.pages[page][origin[1] : bottom, origin[0] : right]
+    image = _fitted(Image.fromarray(part), room).convert("RGB")
+    draw, scale = ImageDraw.Draw(image, "RGBA"), image.width / part.shape[1]
+
+    def placed(on_page: ArrayLike) -> list[float]:
+        return list(((np.reshape(on_page, (-1, 2)) - origin) * scale).ravel().tolist())
+
     for windows, colour in marks:
         for corners in windows.corners[windows.pages == page]:
-            draw.polygon((corners * scale).ravel().tolist(), colour + "38", colour, SHARPNESS)
+            draw.polygon(placed(corners), colour + "28", colour, SHARPNESS)
     for boxes, outline, fill in ((scan.regions, INK, None), (scan.masks, MASK, MASK + "60")):
         for box in (box for box in boxes if box.page == page):
-            sides = [scale * side for side in (box.left, box.top, box.right, box.bottom)]
-            draw.rectangle(sides, fill, outline, 2 * SHARPNESS)
-    return _encoded(image, "JPEG")
+            draw.rectangle(placed(astuple(box)[1:]), fill, outline, 2 * SHARPNESS)
+    return image
 
 
 def _fitted(image: Image.Image, room: Size) -> Image.Image:

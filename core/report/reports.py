@@ -1,90 +1,161 @@
-"""The report of an identification, and of a comparison."""
+"""The report of an identification, and of a case."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from core.analysis.compare import Comparison
+from core.analysis.case import Case, Finding, Item, Suspect, weigh
+from core.analysis.explanation import enrolled_shapes, trait_ranges, weights_of
 from core.analysis.inputs import Input
+from core.analysis.likeness import CHOSEN_ALIKE, likeness_of
 from core.analysis.parts import who_wrote_what
+from core.analysis.strength import Trials, verbal_scale
+from core.analysis.traits import CAVEAT, Range, Ranges, Trait
 from core.engine import NO_WRITING, Engine
 from core.errors import SampleError
-from core.identity.evidence import Examination
-from core.progress import Listener, ignore
+from core.progress import Listener, Progress, ignore
 from core.report import pictures
-from core.report.page import render
-from core.report.pictures import Mark, Picture, colour_of
+from core.report.page import WIDTH, render
+from core.report.pictures import GREY, INK, SERIES, Mark, Picture, colour_of
 from core.sample import Sample, medium_of
-from core.windows import Windows
 
-WIDTH = 640  # of the page's text, in CSS pixels
-TILE = (92, 56)
+TILE = (196, 68)  # three to a row, with letters about the size at which they were written
+WHOLE = (WIDTH, 520)
+BARS = (130, 10)  # for each range
 TELLING = 6
 
 
+@dataclass(frozen=True)
+class Shapes:
+    """The same letters on both sides."""
+
+    colour: str
+    questioned: Picture
+    known: Picture | None
+    caption: str
+
+
+TraitRow = tuple[Trait, list[Range | None], Picture]
+
+
 def identification_report(engine: Engine, questioned: Input, listener: Listener = ignore) -> str:
-    sample = questioned.sample
-    examination = engine.examine(sample, listener=listener)
-    verdict = examination.verdict
+    """Who of the enrolled writers wrote `questioned`, and why, as HTML."""
+    sample, medium = questioned.sample, medium_of(questioned.sample)
+    verdict = engine.identify(sample, listener)
     if not verdict.words:
         raise SampleError(NO_WRITING)
     hands = who_wrote_what(engine, sample) if verdict.several_hands else []
-    telling = [] if hands else _telling(engine, sample, examination)
     marks = [(hand.stretches, colour_of(rank)) for rank, hand in enumerate(hands)]
-    marks += [(window, colour_of(rank)) for rank, (window, *_) in enumerate(telling)]
+    shapes: list[Shapes] = []
+    traits: list[TraitRow] = []
+    if (writer := verdict.writer) is not None:
+        shapes, marks = _telling(engine, sample, writer, listener)
+        found = trait_ranges(engine, sample, [writer], listener)
+        traits = _trait_rows(found.writing, found.writers[writer], found.everyone)
     return render(
         "identification.html",
         engine,
-        [("Questioned", questioned)],
+        [medium],
+        questioned=questioned,
         verdict=verdict,
         hands=[(hand, colour_of(rank)) for rank, hand in enumerate(hands)],
-        pages=pictures.whole(sample, marks[::-1], (WIDTH, 520)),
-        pairs=[(colour_of(rank), *shown) for rank, (_, *shown) in enumerate(telling)],
+        pages=pictures.whole(sample, marks[::-1], WHOLE),
+        shapes=shapes,
+        traits=traits,
+        caveat=CAVEAT,
+        trials=Trials.of(engine.backend(medium).fusion, verdict.words),
         gallery=engine.gallery.folder.name,
-        enrolled=len(engine.identifier(medium_of(sample)).writers),
+        enrolled=len(engine.identifier(medium).writers),
         false_naming=100 * engine.options.false_naming_rate,
     )
 
 
-def comparison_report(
-    engine: Engine, questioned: Input, known: Sequence[Input], comparison: Comparison
-) -> str:
-    ours: list[Mark] = []
-    theirs: list[list[Mark]] = [[] for _ in known]
-    pairs = []
-    for rank, alike in enumerate(comparison.likenesses):
-        colour = colour_of(rank)
-        ours.append((alike.questioned, colour))
-        theirs[alike.source].append((alike.known, colour))
-        sides = (questioned, alike.questioned), (known[alike.source], alike.known)
-        tiles = [pictures.stretch(each.sample, window, colour, TILE) for each, window in sides]
-        pairs.append((colour, *tiles, f"{alike.similarity:.2f}"))
-    half = WIDTH // 2 - 14, 380
+def case_report(engine: Engine, case: Case, listener: Listener = ignore) -> str:
+    """Each questioned item against each suspect, as HTML in the ENFSI guideline's terms."""
+    table = weigh(engine, case, listener)
+    made = [
+        (item, suspect, finding)
+        for item, row in zip(case.questioned, table, strict=True)
+        for suspect, finding in zip(case.suspects, row, strict=True)
+        if finding.comparison
+    ]
+    if not made:
+        problems = (finding.problem for row in table for finding in row)
+        raise SampleError(next(problems, "A report needs a questioned item and a suspect."))
+    sections, marks = [], dict[Item, list[Mark]]()
+    for done, each in enumerate(made):
+        listener(Progress("Writing the report", done, len(made)))
+        # Several comparisons' marks on one page could not be told apart.
+        sections.append(_section(engine, *each, marks if len(made) == 1 else {}))
+    shown = [item for item in case.items if not item.missing]
     return render(
-        "comparison.html",
+        "case.html",
         engine,
-        [("Questioned", questioned), *(("Known", each) for each in known)],
-        comparison=comparison,
-        histogram=pictures.histogram(comparison, (WIDTH, 180)),
-        sides=[
-            [(each.name, pictures.whole(each.sample, marks, half)) for each, marks in side]
-            for side in ([(questioned, ours)], zip(known, theirs, strict=True))
-        ],
-        pairs=pairs,
+        {medium_of(item.input.sample): None for item, _, _ in made},
+        case=case,
+        table=table,
+        sections=sections,
+        pages={i: pictures.whole(i.input.sample, marks.get(i, ()), WHOLE) for i in shown},
+        scale=verbal_scale(),
+        caveat=CAVEAT,
+        chosen_alike=CHOSEN_ALIKE,
     )
 
 
+def _section(
+    engine: Engine, item: Item, suspect: Suspect, finding: Finding, marks: dict[Item, list[Mark]]
+) -> Mapping[str, Any]:
+    """All that is shown of one comparison. Its shapes' places are added to `marks`."""
+    assert finding.comparison
+    known = [suspect.known[position] for position in finding.known]
+    likeness = likeness_of(engine, item.input.sample, [each.input.sample for each in known])
+    shapes = []
+    for rank, pair in enumerate(likeness.shapes):
+        colour, tiles = colour_of(rank), []
+        for each, place in ((item, pair.questioned), (known[pair.source], pair.known)):
+            marks.setdefault(each, []).append((place.window, colour))
+            tiles.append(
+                pictures.shape(each.input.sample, place.window, place.around, colour, TILE)
+            )
+        caption = f"{item.label} above, {known[pair.source].label} below"
+        shapes.append(Shapes(colour, tiles[0], tiles[1], caption))
+    sides = ({trait: both[side] for trait, both in likeness.traits.items()} for side in (0, 1))
+    return {
+        "item": item,
+        "suspect": suspect,
+        "known": known,
+        "comparison": finding.comparison,
+        "histogram": pictures.histogram(finding.comparison, (WIDTH, 170)),
+        "shapes": shapes,
+        "traits": _trait_rows(*sides),
+    }
+
+
 def _telling(
-    engine: Engine, sample: Sample, examination: Examination
-) -> list[tuple[Windows, Picture, Picture | None, float]]:
-    """The stretches that speak most for the named writer, each with its nearest enrolled one."""
-    writer = examination.verdict.writer
-    if writer is None:
-        return []
-    runner, evidence = next(iter(examination.evidence.items()))
-    found = []
-    for rank, row in enumerate(evidence.most_confident(writer, count=TELLING)):
-        window, colour = evidence.windows[row : row + 1], colour_of(rank)
-        matches = engine.similar(writer, runner, medium_of(sample), window.embeddings[0], count=1)
-        nearest = next((pictures.stretch(m.sample, m.window, colour, TILE) for m in matches), None)
-        confidence = float(evidence.posteriors[row, evidence.writers.index(writer)])
-        found.append((window, pictures.stretch(sample, window, colour, TILE), nearest, confidence))
-    return found
+    engine: Engine, sample: Sample, writer: str, listener: Listener
+) -> tuple[list[Shapes], list[Mark]]:
+    """Letters from the stretches that weigh most, beside the same as `writer` enrolled them."""
+    weights = next(iter(weights_of(engine, sample, writer).values()))
+    rows = weights.telling()[:TELLING]
+    found = enrolled_shapes(engine, sample, weights.windows[rows], [writer], listener)
+    shapes, marks = [], []
+    for rank, (row, same) in enumerate(zip(rows, found, strict=True)):
+        colour, ours, theirs = colour_of(rank), same.questioned, same.known[0]
+        marks.append((ours.window, colour))
+        above = pictures.shape(sample, ours.window, ours.around, colour, TILE)
+        below = None
+        if theirs:
+            below = pictures.shape(theirs.sample, theirs.window, theirs.around, colour, TILE)
+        way = "for" if weights.log_odds[row] > 0 else "against"
+        shapes.append(Shapes(colour, above, below, f"Weighs {way} this writer"))
+    return shapes, marks
+
+
+def _trait_rows(*columns: Ranges) -> list[TraitRow]:
+    """For the questioned writing's traits: its range, the known one, and perhaps everyone's."""
+    rows = []
+    for trait in columns[0]:
+        found = [column.get(trait) for column in columns]
+        coloured = list(zip(found, (INK, SERIES[0], GREY), strict=False))
+        rows.append((trait, found, pictures.bars(coloured, (BARS[0], BARS[1] * len(found)))))
+    return rows

@@ -1,55 +1,35 @@
 """A report as it will look, to be saved as HTML or PDF."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
+from core.analysis.case import Case
 from core.analysis.inputs import Input
 from core.formats.saving import save_private
-from writerid_app.link import jobs
+from core.report.reports import case_report, identification_report
 from writerid_app.tools import ToolContext
 from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose
 from writerid_app.widgets.controls import button
-
-PAGE_WIDTH = 680  # CSS pixels between the margins of the paper
-
-
-def pdf_of(page: str) -> bytes:
-    content = QBuffer()
-    content.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(content)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
-    document = QTextDocument()
-    document.setHtml(page)
-    writer.setCreator("WriterID")
-    writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
-    document.setPageSize(QSizeF(PAGE_WIDTH, PAGE_WIDTH * writer.height() / writer.width()))
-    document.print_(writer)
-    return bytes(content.data().data())
+from writerid_app.widgets.pdf import pdf_of
 
 
 class ReportDialog(ToolDialog):
-    """Previews a comparison or an identification, by default of the main window's writing."""
+    """Previews a case or an identification, by default of the main window's writing."""
 
-    def __init__(
-        self, context: ToolContext, questioned: Input | None = None, known: Sequence[Input] = ()
-    ) -> None:
+    def __init__(self, context: ToolContext, subject: Case | Input | None = None) -> None:
         super().__init__(context, "Report", size=(760, 900))
         self.page = ""
-        self._stem = "comparison" if known else "identification"
+        self._stem = "comparison" if isinstance(subject, Case) else "identification"
         self.preview = QTextBrowser(openLinks=False)
         self.preview.setStyleSheet("QTextBrowser { background: white; border: none }")
         self.preview.document().setDocumentMargin(20)
         self.html_button = button("Save as HTML…", self._save_html)
         self.pdf_button = button("Save as PDF…", self._save_pdf, role="primary")
         self.lay_out((self.preview, 1), acts=[self.html_button, self.pdf_button])
-        if questioned:
-            self._make(questioned, known)
+        if subject:
+            self._make(subject)
         else:
             self.take_writing(self._make)
 
@@ -57,10 +37,9 @@ class ReportDialog(ToolDialog):
         for each in (self.html_button, self.pdf_button):
             each.setEnabled(bool(self.page))
 
-    def _make(self, questioned: Input, known: Sequence[Input] = ()) -> None:
-        self.task.run(
-            jobs.report, questioned, known, on_result=self._show, on_error=self.status.setText
-        )
+    def _make(self, subject: Case | Input) -> None:
+        job = case_report if isinstance(subject, Case) else identification_report
+        self.task.run(job, subject, on_result=self._show, on_error=self.status.setText)
 
     def _show(self, page: str) -> None:
         self.page = page

@@ -1,7 +1,8 @@
-"""Holds and shows the samples on one side of an analysis, with stretches of them in colour."""
+"""Takes in the samples of an analysis, and shows one with stretches of it in colour."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import starmap
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPolygonF,
 )
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.analysis.inputs import Input
 from core.ink.ink import Ink
@@ -30,11 +31,12 @@ from writerid_app.tools.base import ToolDialog
 from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.controls import Card, button, column, empty_state, row
+from writerid_app.widgets.controls import Card, button, column, empty_state, row, shrinkable
 from writerid_app.widgets.painting import View, paint_highlights, paint_real
-from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.text import as_markup, plain_label
 
-MOST_KNOWN = 50
+MOST_FILES = 50  # at once
+Receiver = Callable[[list[Input]], object]
 Mark = tuple[Windows, int]  # stretches, and the rank of their colour
 TINT_PIXELS = 900  # along the longer side of the layer that tints a page
 
@@ -58,18 +60,25 @@ class SampleView(QStackedWidget):
 
     def __init__(self, placeholder: str) -> None:
         super().__init__()
+        self.sample: Sample | None = None
         self.marks: Sequence[Mark] = ()
         self.empty, self.ink_view, self.scan_view = empty_state(placeholder), InkView(), ScanView()
         for view in (self.empty, self.ink_view, self.scan_view):
             self.addWidget(view)
-        self.scan_view.changed.connect(lambda: self.boxed.emit(self.scan_view.scan()))
+        self.scan_view.changed.connect(self._boxed)
         self.scan_view.number.valueChanged.connect(self._mark_page)
 
     def show_sample(self, sample: Sample | None) -> None:
+        """The one that is shown already keeps its page and its zoom."""
+        if sample is self.sample:
+            return
+        self.sample = sample
         self.mark(())
         self.scan_view.set_scan(sample if isinstance(sample, Scan) else Scan(()))
         if isinstance(sample, Ink):
             self.ink_view.ink = sample
+        elif sample and sample.regions:
+            self._turn_to_regions(sample)
         views = {Ink: self.ink_view, Scan: self.scan_view, type(None): self.empty}
         self.setCurrentWidget(views[type(sample)])
 
@@ -78,10 +87,26 @@ class SampleView(QStackedWidget):
         self.ink_view.update()
         self._mark_page()
 
+    def turn_to(self, window: Windows) -> None:
+        """Turns a scan to the page of a one-row window, and zooms in on it."""
+        if isinstance(self.sample, Scan):
+            self.scan_view.number.setValue(int(window.pages[0]) + 1)
+            place = QPolygonF(list(starmap(QPointF, window.corners[0].tolist()))).boundingRect()
+            room = place.height()
+            self.scan_view.page.frame(place.adjusted(-room, -room, room, room))
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and vars(self).get("marks"):
             self._mark_page()
         super().changeEvent(event)
+
+    def _turn_to_regions(self, scan: Scan) -> None:
+        self.scan_view.number.setValue(scan.chosen_pages[0] + 1)
+        self.scan_view.page.frame(reduce(QRectF.united, self.scan_view.page.regions))
+
+    def _boxed(self) -> None:
+        self.sample = self.scan_view.scan()
+        self.boxed.emit(self.sample)
 
     def _mark_page(self) -> None:
         page, number = self.scan_view.page, self.scan_view.page_index
@@ -106,67 +131,94 @@ class SampleView(QStackedWidget):
         page.update()
 
 
-class SamplePanel(Card):
-    changed = Signal()
+class Intake:
+    """Reads files, or the main window's writing, for a dialog. One lot waits for the last."""
 
-    def __init__(self, dialog: ToolDialog, title: str, hint: str, *, several: bool) -> None:
-        super().__init__()
-        self._dialog, self._several = dialog, several
-        self.inputs: list[Input] = []
-        self._marks: list[list[Mark]] = []
-        self.view, self.names = SampleView(hint), QComboBox()
-        self.names.setAccessibleName(f"{title} samples")
-        self.names.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.names.currentIndexChanged.connect(self._show)
-        self.view.boxed.connect(self._boxed)
-        self.open_button = button("Add…" if several else "Open…", self._choose)
-        self.window_button = button(
-            "From the window", self.take_window, tip="Use the writing that the main window shows"
-        )
-        self.remove_button = button("Remove", self._remove)
-        buttons = self.open_button, self.window_button, self.remove_button
-        header = row(plain_label(title, role="heading"), (self.names, 1), *buttons)
-        column(header, (self.view, 1), on=self, margin=8)
-        self.remove_button.setVisible(several)
-        self.setAcceptDrops(True)
-        self._show()
+    def __init__(self, dialog: ToolDialog) -> None:
+        self._dialog = dialog
+        self._lots: deque[Callable[[], object]] = deque()  # the first is under way
+        dialog.task.failed.connect(self._go_on)
+        dialog.cancel_button.clicked.connect(self.stop)
 
-    def take(self, paths: Sequence[Path]) -> None:
+    def read(self, paths: Sequence[Path], then: Receiver, *, most: int = MOST_FILES) -> None:
+        """`then` is given those that could be read, if any could."""
         found: list[Input] = []
         problems: list[str] = []
 
         def finished() -> None:
-            self.add(*found)
+            self._deliver(then, found)
             if problems:
                 self._dialog.fail("\n".join(problems[:8]))
 
-        FileQueue(
+        queue = FileQueue(
             self._dialog.task,
             jobs.open_input,
             found=lambda _, each: found.append(each),
             failed=lambda path, problem: problems.append(f"{path.name}: {problem}"),
             finished=finished,
-            most=MOST_KNOWN if self._several else 1,
-        ).start(paths)
+            most=most,
+        )
+        if paths:
+            self._add(lambda: queue.start(paths))
+
+    def read_window(self, then: Receiver) -> None:
+        def start() -> None:
+            self._dialog.take_writing(lambda each: self._deliver(then, [each]))
+            if not self._dialog.task.busy:  # there was none
+                self._go_on()
+
+        self._add(start)
+
+    def stop(self) -> None:
+        self._lots.clear()
+        self._dialog.task.cancel()
+
+    def _add(self, start: Callable[[], object]) -> None:
+        self._lots.append(start)
+        if len(self._lots) == 1:
+            start()
+
+    def _deliver(self, then: Receiver, found: list[Input]) -> None:
+        if found:
+            then(found)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if self._lots:
+            self._lots.popleft()
+        if self._lots:
+            self._lots[0]()
+
+
+class SamplePanel(Card):
+    """Shows one sample, and takes in others from a drop, a file dialog or the main window."""
+
+    def __init__(
+        self, intake: Intake, title: str, hint: str, then: Callable[[], Receiver], *, several: bool
+    ) -> None:
+        """`then` is asked, at the moment of a drop or a click, where the samples are to go."""
+        super().__init__()
+        self._intake, self._then, self._most = intake, then, MOST_FILES if several else 1
+        self.view, self.caption = SampleView(hint), shrinkable(plain_label())
+        self.open_button = button("Add…" if several else "Open…", self._choose)
+        self.window_button = button(
+            "From the window", self.take_window, tip="Use the writing that the main window shows"
+        )
+        heading = plain_label(title, role="heading")
+        header = row(heading, (self.caption, 1), self.open_button, self.window_button)
+        column(header, (self.view, 1), on=self, margin=8)
+        self.setAcceptDrops(True)
+
+    def show_sample(self, sample: Sample | None, caption: str = "") -> None:
+        self.view.show_sample(sample)
+        self.caption.setText(caption)
+        self.caption.setToolTip(as_markup(caption))
+
+    def take(self, paths: Sequence[Path]) -> None:
+        self._intake.read(paths, self._then(), most=self._most)
 
     def take_window(self) -> None:
-        self._dialog.take_writing(self.add)
-
-    def add(self, *inputs: Input) -> None:
-        if inputs and not self._several:
-            self.inputs.clear()
-            self.names.clear()
-        self.inputs += inputs
-        self.names.addItems([each.name for each in inputs])
-        self.names.setCurrentIndex(len(self.inputs) - 1)
-        self.changed.emit()
-
-    def mark(self, marks: list[list[Mark]]) -> None:
-        """For each sample in turn."""
-        self._marks, shown = marks, self.names.currentIndex()
-        self.view.mark(marks[shown] if 0 <= shown < len(marks) else ())
+        self._intake.read_window(self._then())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event)))
@@ -176,22 +228,3 @@ class SamplePanel(Card):
 
     def _choose(self) -> None:
         self.take(choose.samples_to_open(self, "Open"))
-
-    def _remove(self) -> None:
-        self._marks, shown = [], self.names.currentIndex()
-        del self.inputs[shown]
-        self.names.removeItem(shown)
-        self._show()
-        self.changed.emit()
-
-    def _boxed(self, scan: Scan) -> None:
-        shown = self.names.currentIndex()
-        self.inputs[shown] = replace(self.inputs[shown], sample=scan)
-        self.changed.emit()
-
-    def _show(self) -> None:
-        shown = self.names.currentIndex()
-        self.view.show_sample(self.inputs[shown].sample if 0 <= shown < len(self.inputs) else None)
-        self.mark(self._marks)
-        self.names.setEnabled(bool(self.inputs))
-        self.remove_button.setEnabled(bool(self.inputs))

@@ -1,9 +1,11 @@
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
-from core.analysis.compare import LITTLE_WRITING, compare, score_matrix
+from core.analysis.compare import ITSELF, LITTLE_WRITING, compare, score_matrix
 from core.analysis.histogram import histogram_of
 from core.errors import SampleError
+from core.identity.calibration import Fusion
 from core.ink.ink import Ink
 from core.ink.synthetic import synthetic_writer
 from tests.pages import given, lines, mixed
@@ -38,15 +40,41 @@ def test_a_known_sample_given_twice_counts_once(stocked_engine):
     once = compared(stocked_engine, lines(0), lines(3), lines(3, 7))
     twice = compared(stocked_engine, lines(0), lines(3), lines(3), lines(3, 7))
     assert (twice.log10_ratio, twice.words) == (once.log10_ratio, once.words)
-    assert 1 not in {alike.source for alike in twice.likenesses}
+    assert twice.cautions == once.cautions
 
 
-def test_similar_stretches_do_not_overlap_and_point_to_their_source(stocked_engine):
-    found = compared(stocked_engine, lines(0), lines(1), lines(0))
-    assert "itself" in found.cautions[-1]
-    assert {alike.source for alike in found.likenesses} == {1}
-    spans = np.sort([alike.questioned.spans[0] for alike in found.likenesses], axis=0)
-    assert len(spans) > 2 and (spans[1:, 0] > spans[:-1, 1]).all()
+def test_the_same_writing_draws_a_caution_on_either_side(stocked_engine):
+    whole = lines(0, 0, 4)
+    part = replace(whole, xy=3 * whole.xy)[len(whole) // 3 :]
+    assert ITSELF in compared(stocked_engine, whole, lines(0), whole).cautions
+    known = [given(lines(0), "other"), given(whole, "whole")]
+    (caution,) = compare(stocked_engine, given(part, "part"), known).cautions
+    assert caution.startswith("part and whole hold the very same writing")
+    known = [given(whole, "whole"), given(part, "part")]
+    (caution,) = compare(stocked_engine, given(lines(0)), known).cautions
+    assert caution.startswith("whole and part") and "counts twice" in caution
+
+
+@pytest.mark.parametrize("medium", [lambda ink: ink, scanned], ids=["ink", "scan"])
+def test_known_samples_by_two_people_are_told_apart_by_name(stocked_engine, medium):
+    samples = {"a": lines(0, 0, 4), "b": lines(1, 0, 4), "c": lines(0, 7, 3)}
+    a, b, c = (given(medium(sample), name) for name, sample in samples.items())
+    questioned = given(medium(lines(0)))
+    assert compare(stocked_engine, questioned, [a, c]).cautions == ()
+    (caution,) = compare(stocked_engine, questioned, [a, b, c]).cautions
+    assert "may not be by one hand" in caution and "(a and c; b)" in caution
+
+
+def test_the_trials_are_those_of_the_shorter_side(stocked_engine, monkeypatch):
+    asked = []
+
+    def trials(fusion, words):
+        asked.append(words)
+        return fusion.comparisons / 2
+
+    monkeypatch.setattr(Fusion, "comparisons_for", trials)
+    found = compared(stocked_engine, lines(0, 0, 4), lines(0))
+    assert asked == [min(found.words)] == [found.words[1]] and not found.trials.pooled
 
 
 def test_one_word_says_little(stocked_engine):

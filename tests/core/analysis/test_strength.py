@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from core.analysis.strength import bounds_of, headline_of, meaning_of, reported
+from core.analysis.strength import (
+    Trials,
+    bounds_of,
+    headline_of,
+    meaning_of,
+    ratio_text,
+    reported,
+    verbal_scale,
+)
 from core.identity.calibration import RATIO_EDGES, Fusion
 
 
@@ -36,3 +44,18 @@ def test_the_wording_follows_the_sign_and_size():
     assert headline_of(-2.5) == "Moderately strong support for different writers"
     assert "1,000 times more probable if different people" in meaning_of(-3, at_bound=False)
     assert "the most" in meaning_of(2, at_bound=True)
+    assert headline_of(5.5).startswith("Very strong") and headline_of(7).startswith("Extremely")
+    ratios = [ratio_text(value) for value in (3.25, -1.55, 0, -0.001, 0.5, 6)]
+    assert ratios == ["1,800", "1/35", "1", "1", "3.2", "1,000,000"]
+    assert verbal_scale()[1] == ("2 to 10", "Weak support")
+    assert verbal_scale()[-1] == ("over 1,000,000", "Extremely strong support")
+
+
+def test_error_rates_count_the_trials_that_misled():
+    trials = Trials(calibrated(1e6, shift=-2).comparisons, pooled=False)
+    assert trials.misleading() == pytest.approx([norm.cdf(-6 / 4), norm.cdf(-10 / 4)], rel=0.05)
+    hundred = np.log(100)
+    expected = [norm.cdf((-hundred - 6) / 4), norm.cdf((-hundred - 10) / 4)]
+    assert trials.misleading(-2) == pytest.approx(expected, rel=0.05)
+    assert trials.misleading(2.1) == trials.misleading(2)
+    assert trials.equal_error_rate == pytest.approx(norm.cdf(-2), rel=0.05)

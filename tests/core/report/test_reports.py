@@ -4,14 +4,18 @@ from dataclasses import replace
 from html import escape
 from io import BytesIO
 
+import numpy as np
 import pytest
 from PIL import Image
 
+from core.analysis.case import Case
 from core.analysis.compare import compare
 from core.analysis.inputs import Input
-from core.report.reports import comparison_report, identification_report
+from core.errors import SampleError
+from core.identity.calibration import RATIO_EDGES, Fusion
+from core.report.reports import case_report, identification_report
 from core.scan.scan import Box
-from tests.pages import HOSTILE, given, lines, mixed
+from tests.pages import HOSTILE, NAMES, given, lines, mixed
 from tests.writerid_app.engine_jobs import scanned
 
 
@@ -30,7 +34,7 @@ def test_an_identification_shows_its_evidence_and_names_stay_text(stocked_engine
     pictures = checked(page)
     assert f"Identified as <bdi>{escape(HOSTILE).replace('&quot;', '&#34;')}" in page
     assert "ab" * 32 in page and stocked_engine.runner("cnn").model.fingerprint in page
-    assert len(pictures) == 13
+    assert page.count('alt="A few letters"') >= 4 and "Slant" in page
     assert all(picture.convert("L").getextrema()[0] < 200 for picture in pictures)
 
 
@@ -45,7 +49,48 @@ def test_a_comparison_lists_regions_and_masks(stocked_engine):
     boxes = {"regions": (Box(0, 5, 6, 900, 380),), "masks": (Box(0, 10, 20, 30, 40),)}
     sides = given(replace(scanned(lines(0)), **boxes)), [given(scanned(lines(1)), HOSTILE)]
     comparison = compare(stocked_engine, *sides)
-    page = comparison_report(stocked_engine, *sides, comparison)
-    assert len(checked(page)) == 3 + 2 * len(comparison.likenesses)
+    checked(page := case_report(stocked_engine, Case.between(*sides)))
     assert comparison.headline in page and f"{comparison.log10_ratio:+.2f}" in page
     assert "x 5 to 900, y 6 to 380" in page and "x 10 to 30, y 20 to 40" in page
+
+
+def test_a_case_is_reported_as_the_guideline_asks(stocked_engine, monkeypatch):
+    counts = np.zeros((2, len(RATIO_EDGES) - 1), np.float32)
+    counts[:, 0], counts[:, -1] = (7, 970), (93, 30)
+    monkeypatch.setattr(Fusion, "comparisons_for", lambda fusion, words: counts)
+    monkeypatch.setitem(stocked_engine.runner("cnn").model.about, "calibrated_on", {"Mill": 41})
+    case = Case("2027/14", "R. Examiner", HOSTILE)
+    case.add_questioned([given(lines(0)), given(scanned(lines(1)))])
+    case.questioned[0].label = case.questioned[0].note = HOSTILE
+    case.add_enrolled(stocked_engine.gallery, NAMES[0])
+    case.add_known(case.add_suspect(HOSTILE), [given(lines(1, 0, 4))])
+    checked(page := case_report(stocked_engine, case))
+    text = " ".join(re.sub("<[^>]*>", " ", page).split())
+    for expected in (
+        "Case 2027/14 Examiner R. Examiner",
+        "An unknown person from the reference population wrote it",
+        f"Q2 against {NAMES[0]}",
+        "Not compared. Pen ink cannot be compared with a scan.",
+        "41 writers of Mill",
+        "1,000 to 10,000 Strong support",
+        "100 comparisons of one writer and 1,000 of two",
+        "pointed to different writers 7.0%",
+        "pointed to the same writer 3.0%",
+        "Slant",
+    ):
+        assert expected in text
+    assert text.count("Error rates for this amount of writing") == 3
+    assert 'alt="A few letters"' in page
+
+
+def test_rates_that_pool_all_amounts_are_not_passed_off_as_this_amounts(
+    stocked_engine, monkeypatch
+):
+    monkeypatch.setattr(Fusion, "comparisons_for", lambda fusion, words: fusion.comparisons)
+    page = case_report(stocked_engine, Case.between(given(lines(0)), [given(lines(0, 7))]))
+    assert "this amount of writing" not in page and "every amount of writing together" in page
+
+
+def test_a_case_with_nothing_to_compare_says_why(stocked_engine):
+    with pytest.raises(SampleError, match="cannot be compared with a scan"):
+        case_report(stocked_engine, Case.between(given(lines(0)), [given(scanned(lines(0)))]))

@@ -1,6 +1,6 @@
 import pypdfium2
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, QRect, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog
 
@@ -9,10 +9,9 @@ from core.errors import GalleryError
 from core.gallery.gallery import Gallery
 from tests.pages import folder_of, lines, mixed, saved
 from tests.writerid_app import driving, pen
-from tests.writerid_app.engine_jobs import NAMES, scanned
+from tests.writerid_app.engine_jobs import NAMES
 from writerid_app.dialogs.hint import HintDialog
 from writerid_app.enrolment.dialog import EnrolDialog
-from writerid_app.tools.report import ReportDialog
 
 
 def idle(window):
@@ -36,28 +35,6 @@ def drop(window, widget, *paths, wait=True):
 
 def column(dialog, position):
     return [dialog.model.item(row, position).text() for row in range(dialog.model.rowCount())]
-
-
-def test_comparing_follows_the_samples_and_their_regions(window, tmp_path):
-    window.editor.open(scanned(lines(0)))
-    dialog = tool(window, "Compare")
-    assert not dialog.report_button.isEnabled()
-    drop(window, dialog.known, saved(scanned(lines(0, 7)), tmp_path / "known"))
-    assert "same writer" in dialog.headline.text()
-    assert len(dialog.known.view.scan_view.page.outlines) == len(dialog.tiles[1].tiles) > 0
-    words, view = dialog.comparison.words[0], dialog.questioned.view.scan_view
-    view.region_button.click()
-    view.page.boxed.emit(QRect(0, 0, 900, 200))
-    assert dialog.comparison is None
-    idle(window)
-    assert dialog.comparison.words[0] < 0.7 * words
-    drop(window, dialog.known, saved(lines(1), tmp_path / "ink"))
-    assert "cannot be compared" in dialog.problem.text() and not dialog.report_button.isEnabled()
-    dialog.known.remove_button.click()
-    idle(window)
-    dialog.report_button.click()
-    idle(window)
-    assert "x 0 to 900, y 0 to 200" in window.findChild(ReportDialog).page
 
 
 def test_two_hands_are_announced_and_coloured(window):

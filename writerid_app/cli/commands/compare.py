@@ -1,10 +1,13 @@
 """`writerid compare`: were these written by one person?"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from core.analysis.compare import compare
+from core.analysis.case import Case, weigh
+from core.analysis.case_file import SUFFIX, read_case, save_case
+from core.analysis.compare import Comparison, compare
 from core.analysis.inputs import Input
 from core.engine import Engine
 from core.errors import SampleError
@@ -15,68 +18,125 @@ from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
 from writerid_app.cli.boxes import Boxes, box_options
 from writerid_app.cli.hints import hint_options
-from writerid_app.cli.parameters import engine_options, json_option
+from writerid_app.cli.parameters import engine_options, gallery_option, json_option
 from writerid_app.cli.targets import target_option
-from writerid_app.places import default_gallery
 
 
 @click.command("compare")
 @json_option
 @target_option("--report", ".html", "Also write a report.")
+@target_option("--save", SUFFIX, "Also save the samples as a case, to go on with in the window.")
+@gallery_option
 @box_options
 @engine_options
 @hint_options
 @click.argument("questioned", type=FILE)
-@click.argument("known", nargs=-1, required=True, type=FILE)
+@click.argument("known", nargs=-1, type=FILE)
 def compare_command(
     questioned: Path,
     known: tuple[Path, ...],
     report: Path | None,
+    save: Path | None,
+    gallery: Path,
     boxes: Boxes,
     options: Options,
     hints: Hints,
     as_json: bool,
 ) -> None:
-    """Weigh whether QUESTIONED is by the writer of the KNOWN files or folders. Needs no gallery."""
-    boxes.check(1 + len(known))
-    engine, batch = Engine(default_gallery(), options), Batch(as_json=as_json)
+    """Weigh whether QUESTIONED is by the writer of the KNOWN files or folders.
 
-    def read(position: int, paths: list[Path]) -> list[tuple[Path, Input]]:
-        found = []
+    Given a saved case (FILE.widcase) alone, weigh each of its items against each of its suspects.
+    The gallery is read only for a case's enrolled suspects.
+    """
+    saved = questioned.suffix.lower() == SUFFIX
+    if saved and (known or boxes.regions or boxes.masks):
+        raise click.UsageError("A case holds its own known samples, regions and masks.")
+    if not saved and not known:
+        raise click.UsageError(f"Give one or more KNOWN samples, or else a case (FILE{SUFFIX}).")
+    boxes.check(1 + len(known))
+    engine, batch = Engine(gallery, options), Batch(as_json=as_json)
+    case: Case | None
+    whole = True
+    if saved:
+        case, whole = _weigh_case(engine, questioned, as_json=as_json)
+    else:
+        case = _compare_files(engine, questioned, known, boxes, hints, batch, as_json=as_json)
+    if case and save:
+        save_case(case, save)
+    if case and report:
+        from core.report.reports import case_report
+
+        with output.progress_bar() as listener:
+            save_private(report, case_report(engine, case, listener).encode())
+    output.messages(engine.take_notices())
+    batch.finish()
+    if not whole:
+        raise click.exceptions.Exit(1)
+
+
+def _compare_files(
+    engine: Engine,
+    questioned: Path,
+    known: tuple[Path, ...],
+    boxes: Boxes,
+    hints: Hints,
+    batch: Batch,
+    *,
+    as_json: bool,
+) -> Case | None:
+    """Prints the comparison, and returns it as a case if it could be made."""
+
+    def read(position: int, paths: list[Path]) -> dict[Input, Path]:
+        found = {}
         for path in paths:
             with batch.file(path):
                 each = boxes.read(path, hints, position=position)
                 engine.read(each.sample)
-                found.append((path, each))
+                found[each] = path
         return found
 
-    ours = read(0, [questioned])
-    theirs = [f for n, place in enumerate(known, 1) for f in read(n, list(batch.paths([place])))]
+    ours, theirs = list(read(0, [questioned])), dict[Input, Path]()
+    for position, place in enumerate(known, 1):
+        theirs |= read(position, list(batch.paths([place])))
     if ours and theirs:
-        sides = ours[0][1], [each for _, each in theirs]
-        try:
-            comparison = compare(engine, *sides)
-        except SampleError as error:
-            batch.fail(questioned, error)
-        else:
-            row = {
-                "questioned": str(questioned),
-                "known": [str(path) for path, _ in theirs],
-                "log10_likelihood_ratio": comparison.log10_ratio,
-                "bounds": comparison.bounds,
-                "reading": comparison.headline,
-                "words": [round(words, 1) for words in comparison.words],
-                "cautions": comparison.cautions,
-            }
-            ratio = f"log10 likelihood ratio {comparison.log10_ratio:+.2f}"
-            output.result(
-                row, f"{comparison.headline} ({ratio}). {comparison.meaning}", as_json=as_json
-            )
-            for caution in comparison.cautions:
-                output.message(f"Warning: {caution}")
-            if report:
-                from core.report.reports import comparison_report
+        with batch.file(questioned):
+            names = {"questioned": str(questioned), "known": list(map(str, theirs.values()))}
+            _print(compare(engine, ours[0], list(theirs)), names, "", as_json=as_json)
+            return Case.between(ours[0], list(theirs))
+    return None
 
-                save_private(report, comparison_report(engine, *sides, comparison).encode())
-    output.messages(engine.take_notices())
-    batch.finish()
+
+def _weigh_case(engine: Engine, path: Path, *, as_json: bool) -> tuple[Case, bool]:
+    """Prints a row for each item and suspect. Returns the case, and whether all was compared."""
+    case = read_case(path)
+    case.link(engine.gallery)
+    if not (case.questioned and case.suspects):
+        raise SampleError(f"{path} needs a questioned item and a suspect.")
+    with output.progress_bar() as listener:
+        table = weigh(engine, case, listener)
+    for item, row in zip(case.questioned, table, strict=True):
+        for suspect, finding in zip(case.suspects, row, strict=True):
+            names = {"file": str(path), "item": item.label, "suspect": suspect.name or None}
+            title = f"{item.label} against {suspect.title}: "
+            if finding.comparison:
+                used = [suspect.known[position].input.name for position in finding.known]
+                sides = {"questioned": item.input.name, "known": used}
+                _print(finding.comparison, names | sides, title, as_json=as_json)
+            else:
+                problem = f"{title}Not compared. {finding.problem}"
+                output.result(names | {"error": finding.problem}, problem, as_json=as_json)
+    return case, all(finding.comparison for row in table for finding in row)
+
+
+def _print(comparison: Comparison, names: dict[str, Any], title: str, *, as_json: bool) -> None:
+    row = names | {
+        "log10_likelihood_ratio": comparison.log10_ratio,
+        "bounds": comparison.bounds,
+        "reading": comparison.headline,
+        "words": [round(words, 1) for words in comparison.words],
+        "cautions": comparison.cautions,
+    }
+    ratio = f"log10 likelihood ratio {comparison.log10_ratio:+.2f}"
+    sentence = f"{title}{comparison.headline} ({ratio}). {comparison.meaning}"
+    output.result(row, sentence, as_json=as_json)
+    output.messages(f"Warning: {title}{caution}" for caution in comparison.cautions)

@@ -14,7 +14,7 @@ from core.gallery.digest import digest_of
 from core.ink.ink import Ink
 from core.ink.normalise import STEPS_PER_WORD
 from core.ink.passages import passages
-from core.ink.plausibility import why_not_handwriting
+from core.ink.plausibility import POSITION_JUMPS, why_not_handwriting
 from core.models.architectures import runner_type
 from core.models.files import Model, read_model, shipped_model
 from core.sample import Medium, Sample, medium_of
@@ -149,6 +149,8 @@ class Embedder:
             self._remembered(part.key, partial(why_not_handwriting, part.sample))  # type: ignore[arg-type]
             for part in parts
         ]
+        if POSITION_JUMPS in faults:  # none of this pen's ink can be trusted
+            return parts, POSITION_JUMPS
         writing = [part for part, fault in zip(parts, faults, strict=True) if not fault]
         return (writing, "") if writing else (parts, faults[0])
 

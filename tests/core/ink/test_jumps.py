@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.formats import read_sample
+from core.formats import read_sample, write_ink
+from core.gallery.gallery import Gallery
 from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.ink.plausibility import POSITION_JUMPS, position_jumps, why_not_handwriting
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.training.corpus import read_corpus
+from tests.corpora import writerid
 from tests.junk import junk
 
 LINE = synthetic_writer(0).write(SENTENCES[0])
@@ -38,6 +40,17 @@ def test_coarse_ink_lone_spikes_and_scribbles_do_not_jump():
         Ink.from_strokes([np.zeros((50, 2))]),
     ]
     assert not any(map(position_jumps, inks))
+
+
+def test_a_page_is_not_enrolled_if_one_line_of_it_jumps(tmp_path):
+    page = synthetic_writer(0).write("\n".join(SENTENCES[:4]))
+    moved = np.arange(len(page))[::-1] < 200
+    page = replace(page, xy=page.xy + np.outer(moved & (np.arange(len(page)) % 2 == 0), (80, 0)))
+    assert not position_jumps(page[passages(page)[0]])
+    write_ink(page, file := tmp_path / "page.inkml")
+    result = writerid("enroll", "--gallery", tmp_path, "--name", "A", file, status=1)
+    assert POSITION_JUMPS in result.stderr
+    assert not Gallery(tmp_path).snapshot().writers
 
 
 def test_real_handwriting_does_not_jump(real_data):

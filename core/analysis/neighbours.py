@@ -8,6 +8,7 @@ by ranks or by shares of the pile's variance, so nothing depends on a model's sc
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,9 +44,6 @@ class Neighbours:
     def __init__(self, vectors: Floats, method: Method = Method()) -> None:
         self._vectors, self._method = vectors, method
         self._centre, self._whitening = _fit(vectors[_fitted_rows(len(vectors))], method)
-        # Filled as rows are wanted: whitening 100,000 would take longer than the rest of a search.
-        self._points = np.empty(vectors.shape, np.float32)
-        self._filled = np.zeros(len(vectors), bool)
 
     def ranking(
         self, query: Floats, count: int, *, without: Sequence[int] = ()
@@ -56,14 +54,17 @@ class Neighbours:
             # The whitened cosine, but for each candidate's length.
             rough = self._vectors @ (self._whitening @ point)
             rows = np.sort(np.argpartition(-rough, wanted)[:wanted])
+            points = self._whitened(self._vectors[rows])
+        else:
+            points = self._points
         others = np.flatnonzero(~np.isin(rows, without))
-        scores = _reranked(point, self._points_at(rows), others, self._method)
+        scores = _reranked(point, points, others, self._method)
         best = others[np.argsort(-scores[others], kind="stable")[:count]]
         return rows[best], scores[best]
 
     def graph(self, count: int, listener: Listener = ignore) -> tuple[Rows, Floats]:
         """(samples, count at most) each sample's nearest others in no order, and their cosines."""
-        points = self._points_at(np.arange(size := len(self._vectors)))
+        points, size = self._points, len(self._vectors)
         count, step = min(count, size - 1), max(BLOCK // size, 1)
         nearest, cosines = np.empty((size, count), np.int64), np.empty((size, count), np.float32)
         for first in range(0, size, step):
@@ -77,10 +78,10 @@ class Neighbours:
     def _whitened(self, vectors: Floats) -> Floats:
         return unit((vectors - self._centre) @ self._whitening)
 
-    def _points_at(self, rows: Rows) -> Floats:
-        new = rows[~self._filled[rows]]
-        self._points[new], self._filled[new] = self._whitened(self._vectors[new]), True
-        return self._points if len(rows) == len(self._points) else self._points[rows]
+    @cached_property
+    def _points(self) -> Floats:
+        """Every sample whitened, which for 100,000 would take longer than the rest of a search."""
+        return self._whitened(self._vectors)
 
 
 def _fitted_rows(size: int) -> Rows:

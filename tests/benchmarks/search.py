@@ -48,7 +48,7 @@ def searching(folder):
     return seconds
 
 
-def among_many(material=None):
+def main():
     for sample in (scan_of(0, 0), ink_of(0, 0)):
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name).resolve()
@@ -61,3 +61,7 @@ def among_many(material=None):
             ]
             times = side_by_side([query] * 2, *sides)
             within(f"Search, 100,000 {query.suffix} files / 1,000", *times, floor=3, goal=1.5)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,8 @@
 from core.analysis import group
 from core.analysis.group import groups_of
 from core.identity.scoring import Backend
-from tests.pages import lines
+from tests.corpora import writerid
+from tests.pages import lines, saved
 from tests.writerid_app.engine_jobs import scanned
 
 
@@ -27,3 +28,10 @@ def test_a_hand_that_fills_many_neighbourhoods_is_one_group(stocked_engine, monk
     found = groups_of(stocked_engine, pages * 8)
     assert found == [list(range(0, 32, 2)), list(range(1, 32, 2))]
     assert max(sizes) <= 5
+
+
+def test_a_group_that_joins_somebody_elses_name_is_warned_of(stocked_engine, tmp_path):
+    stocked_engine.on(tmp_path / "gallery").enrol("A", lines(0, 0, 4))
+    files = [saved(lines(1, first, 3), tmp_path / f"{first}") for first in (4, 7)]
+    result = writerid("group", "--gallery", tmp_path / "gallery", "--enroll", 1, "A", *files)
+    assert "is unlike what A wrote before" in result.stderr

@@ -10,6 +10,7 @@ from core.errors import WriterIdError
 from core.formats import Hints, read_sample
 from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
+from core.identity.enrolment import doubts
 from core.options import Options
 from core.progress import Progress
 from core.wording import counted
@@ -62,8 +63,11 @@ def group(
         raise WriterIdError(f"There is no group {min(missing)}, so nobody was enrolled.")
     for number, name in names.items():
         samples = [(read_sample(p, hints), Provenance(file=p.name)) for p in groups[number]]
+        known, theirs = engine.gallery.find(name), [readings[path] for path in groups[number]]
+        found_doubts = doubts(known.name, theirs, engine.identifier) if known else ()
+        warnings = [doubt.sentence(name, list(map(str, groups[number]))) for doubt in found_doubts]
         output.message(f"{name}: {counted(engine.enrol(name, samples).new, 'sample')} added")
-        for warning in engine.advice(name):
+        for warning in (*warnings, *engine.advice(name)):
             output.message(f"Warning: {name}: {warning}")
     output.messages(engine.take_notices())
     batch.finish()

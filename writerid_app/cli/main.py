@@ -19,7 +19,7 @@ COMMANDS = {
     "identify": ("identify", "Say who wrote each file."),
     "convert": ("convert", "Save an ink file as InkML or CSV."),
     "batch": ("batch", "Identify many files into a CSV table."),
-    "compare": ("compare", "Weigh whether samples are by one writer."),
+    "compare": ("compare", "Weigh whether samples are by one writer, or weigh a saved case."),
     "parts": ("parts", "Say who wrote which part of each file."),
     "group": ("group", "Sort unlabelled samples by hand."),
     "search": ("search", "Find the files in a folder that are in a query's hand."),

@@ -23,6 +23,7 @@ TOOLS = (
     ("&Who wrote which part…", "Ctrl+Shift+W", "writerid_app.tools.parts:PartsDialog"),
     ("&Report…", "Ctrl+Shift+R", REPORT),
     ("&Identify a folder…", "Ctrl+Shift+B", BATCH),
+    ("Search a &folder…", "Ctrl+Shift+F", "writerid_app.tools.search:SearchDialog"),
     ("&Group by hand…", "Ctrl+Shift+G", "writerid_app.tools.group:GroupDialog"),
     ("Collect for a &study…", "", "writerid_app.tools.collect:CollectDialog"),
     ("&Export for analysis…", "", "writerid_app.tools.export:ExportDialog"),

@@ -21,6 +21,7 @@ METHOD = (
     f"Up to {Settings.enrol} samples of each writer are enrolled in a trial gallery, and the rest "
     "are identified. Your gallery is not changed."
 )
+SEARCH_METHOD = "Each sample is searched for among all the others. Your gallery is not changed."
 SHOWN_FAULTS = 3
 
 
@@ -51,6 +52,10 @@ class EvaluateDialog(QDialog):
         for text, medium in (("The commoner medium", None), ("Pen ink", "ink"), ("Scans", "scan")):
             self.medium.addItem(text, medium)
         self.medium.currentIndexChanged.connect(lambda: self.start(self._corpus))
+        self.protocol = QComboBox()
+        for text, protocol in (("Identifying", "enrol"), ("Searching", "retrieval")):
+            self.protocol.addItem(text, protocol)
+        self.protocol.currentIndexChanged.connect(lambda: self.start(self._corpus))
         self.stop_button = button("Stop", self._stop)
         self.save_button = button("Save JSON and plots…", self._save)
         sources = (
@@ -58,6 +63,7 @@ class EvaluateDialog(QDialog):
             button("Folder of writers…", lambda: self._open(choose.folder(self, "Writers"))),
             button("Packed corpus…", self._open_packed),
             self.medium,
+            self.protocol,
         )
         column(
             self.status,
@@ -74,7 +80,7 @@ class EvaluateDialog(QDialog):
         self._task.run(
             evaluate_place,
             corpus,
-            Settings(medium=self.medium.currentData()),
+            Settings(self.protocol.currentData(), self.medium.currentData()),
             on_result=lambda report: self._show(report, report.summary()),
             on_error=lambda message: self._show(None, message),
         )
@@ -109,19 +115,21 @@ class EvaluateDialog(QDialog):
         self.stop_button.setVisible(busy)
         self.save_button.setEnabled(report is not None)
         self.table.clear()
-        self.notes.setText(METHOD)
+        method = METHOD if self.protocol.currentData() == "enrol" else SEARCH_METHOD
+        self.notes.setText(method)
         for plot in self.plots:
-            plot.setVisible(report is not None)
+            plot.hide()
         if report is None:
             return
         faults = [f"Left out: {fault}" for fault in report.faults[:SHOWN_FAULTS]]
         if more := report.faults[SHOWN_FAULTS:]:
             faults.append(f"The saved report lists {len(more):,} more.")
-        self.notes.setText("\n".join([METHOD, *report.notes, *faults]))
+        self.notes.setText("\n".join([method, *report.notes, *faults]))
         for name, figure in report.findings.figures.items():
             self.table.addTopLevelItem(QTreeWidgetItem([FIGURES[name], str(figure)]))
         self.table.resizeColumnToContents(0)
-        for plot, drawing in zip(self.plots, plots_of(report).values(), strict=True):
+        for plot, drawing in zip(self.plots, plots_of(report).values(), strict=False):
+            plot.show()
             plot.load(drawing.encode())
             plot.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
 

@@ -13,13 +13,21 @@ def test_the_gallery_is_evaluated_unchanged_and_the_report_saved(window, tmp_pat
     dialog.show()
     driving.wait_until(lambda: dialog.bar.isHidden())
     assert dialog.report.findings.writers == len(writers)
-    assert dialog.table.topLevelItemCount() == len(FIGURES)
+    # Nobody here has three lines to spare for a long query.
+    expected = [name for name in FIGURES if not name.startswith(("long_", "map"))]
+    assert dialog.table.topLevelItemCount() == len(expected)
     assert all(plot.isVisible() and plot.renderer().isValid() for plot in dialog.plots)
     assert window.controller.gallery.writers == writers
 
     monkeypatch.setattr(choose, "folder", lambda *_, **__: tmp_path / "report")
     dialog.save_button.click()
     assert json.loads((tmp_path / "report" / "report.json").read_text())["writers"] == len(writers)
+
+    dialog.protocol.setCurrentText("Searching")
+    dialog.start(save_folder(items_of([0, 1], 2), tmp_path / "corpus"))
+    driving.wait_until(lambda: dialog.bar.isHidden())
+    assert dialog.table.topLevelItem(2).text(0) == FIGURES["map"]
+    assert sum(plot.isVisible() for plot in dialog.plots) == 1
     dialog.reject()
 
 

@@ -29,10 +29,11 @@ def photograph(folder: Path) -> Image.Image:
     window.resize(1366, 768)
     window.show()
     window.editor.open(synthetic_writer(2).write("\n".join(SENTENCES[8:10])))
+    window.menus.show_pane(1)
     controller = window.controller
     while not (link.idle and controller.settled and controller.device) or controller.state.lit:
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    controller.select(11)
+    application.processEvents()
     picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
     link.close()
     return picture

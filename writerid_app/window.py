@@ -51,9 +51,18 @@ class MainWindow(QMainWindow):
         self.visits = VisitActions(self, controller, editor, feedback, self.writers, self.status)
         enrol = self.writers.enrol
         self.tools = ToolContext(self, link, controller.gallery, files.writing, files.open, enrol)
-        views = editor, self.writers_view, self.analysis_view
-        actions = files, self.writers, GalleryActions(self, controller), self.visits
-        self.menus = Menus(self.menuBar(), controller, *views, *actions, self.tools)
+        self.menus = Menus(
+            self.menuBar(),
+            controller,
+            editor,
+            self.writers_view,
+            self.analysis_view,
+            files,
+            self.writers,
+            GalleryActions(self, controller),
+            self.visits,
+            self.tools,
+        )
         self._lay_out()
         self._connect()
         self._project(self.menus.projector.isChecked())

@@ -65,7 +65,8 @@ def read_attempts(gallery: Gallery) -> list[Attempt]:
     for attachment in attachments_in(gallery.folder, KIND):
         with suppress(OSError, ValueError, TypeError, KeyError):
             facts, names = json.loads((attachment.folder / FACTS).read_bytes()), attachment.names()
-            found.append(Attempt(**facts, **{field: names[role] for field, role in ROLES.items()}))
+            facts |= {field: names[role] for field, role in ROLES.items()}
+            found.append(Attempt(**facts))
     return sorted(found, key=lambda attempt: attempt.date)
 
 

@@ -181,14 +181,3 @@ def read_for_grouping(engine: Engine, path: Path, hints: Hints) -> tuple[Reading
 
 def read_again(engine: Engine, files: Sequence[tuple[Path, Hints]]) -> list[Sample]:
     return [read_sample(path, hints) for path, hints in files]
-
-
-def report(engine: Engine, questioned: Input, known: Sequence[Input], *, listener: Listener) -> str:
-    """The HTML report of a comparison or, with no `known` samples, of an identification."""
-    from core.analysis.compare import compare
-    from core.report.reports import comparison_report, identification_report
-
-    if not known:
-        return identification_report(engine, questioned, listener)
-    comparison = compare(engine, questioned, known, listener)
-    return comparison_report(engine, questioned, known, comparison)

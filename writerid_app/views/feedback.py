@@ -129,7 +129,7 @@ class FeedbackView(QWidget):
             return "Counted as a visitor's.", [self.enrol_button, self.back_button]
         days = next((each.days for each in gallery.writers if each.name == self.writer), ())
         second_day = len(days) == 1 and date.today().isoformat() not in days
-        invitation = " Keep it as their second day?" * second_day
+        invitation = "\nKeep it as their second day?" * second_day
         counted = f"Counted for {self._short(self.writer)}.{invitation}"
         return counted, [self.keep_button, self.back_button]
 

@@ -266,6 +266,17 @@ def test_files_are_still_read_after_a_folder_with_none(dialog, link, tmp_path):
     assert captions(dialog.writing) == ["a.inkml"] and dialog.writing.finish_button.isEnabled()
 
 
+def test_what_a_folder_skipped_is_said_with_the_reason(dialog, link, tmp_path):
+    (folder := tmp_path / "lines").mkdir()
+    write_ink(lines(0)[0], folder / "a.inkml")
+    (folder / "notes.docx").write_bytes(b"PK")
+    dialog.add_files([folder])
+    settle(link)
+    assert captions(dialog.writing) == ["a.inkml"]
+    assert "Skipped 1 file" in dialog.notices.label.text()
+    assert "notes.docx: " in dialog.notices.label.toolTip()
+
+
 def test_a_half_finished_enrolment_comes_back_after_a_crash(dialog, open_dialog, link, tmp_path):
     give_name(dialog, "Writer B")
     tap(dialog.writing.copybook.set_buttons[2])

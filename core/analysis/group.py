@@ -11,6 +11,7 @@ import numpy as np
 from core.analysis.neighbours import Neighbours
 from core.engine import Engine
 from core.identity.embedding import Reading, merged
+from core.identity.projection import Floats
 from core.identity.scoring import Backend
 from core.progress import Listener, Progress, ignore
 
@@ -53,7 +54,7 @@ def _joined(
         return groups
     neighbourhoods = [list(range(len(groups)))]
     if len(groups) > NEIGHBOURHOOD:
-        vectors = []
+        vectors: list[Floats] = []
         for group in groups:
             listener(Progress("Finding similar samples", len(vectors), len(groups)))
             vectors.append(engine.vector(pooled(group)))

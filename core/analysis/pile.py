@@ -91,7 +91,7 @@ class PileReader:
             return [
                 Path(name)
                 for key, name in found.names.items()
-                if (kinds[key].startswith("doubt") if key in kinds else not found.skips(name))
+                if (kinds[key].startswith("doubt") if key in kinds else not _reason_to_skip(name))
             ]
         return self.waiting(folder)
 
@@ -149,7 +149,7 @@ class PileReader:
             reader = replace(self, hints=self.settled[name], settled={})
             known = stored.recall(Path(os.fsdecode(key)), {key: stamp}, reader._methods.values())
             return known.get(key) or reader._record(stored, found, key)
-        reason = reason_to_skip(Path(name))
+        reason = _reason_to_skip(name)
         # A file that is named is always tried, but a folder must go on skipping it.
         lasting = stamp != _NO_STAMP and (found.is_folder or not reason)
         record: Record
@@ -191,8 +191,11 @@ class _Place:
     """The files at a path as it is now, by their absolute paths. None of them is opened."""
 
     def __init__(self, given: Path) -> None:
-        self.given, self.root = given, Path(os.path.realpath(given))
+        self.given = given
         self.is_folder = os.path.isdir(given)  # noqa: PTH112  (Path's raises if access is denied)
+        # A link to a file goes by its own name, as it does when it is found in a folder.
+        folder, name = (given, "") if self.is_folder else (given.parent, given.name)
+        self.root = Path(os.path.realpath(folder), name)
         self.names: dict[bytes, str] = {}
         self.stamps: dict[bytes, Stamp] = {}
         self.skipped: list[Skipped] = []
@@ -209,11 +212,13 @@ class _Place:
             except OSError:
                 self.stamps[key] = _NO_STAMP
 
-    def skips(self, name: str) -> bool:
-        return self.is_folder and reason_to_skip(Path(name)) is not None
-
     def _skip(self, item: Skipped) -> None:
         self.skipped.append(replace(item, path=self.given / item.path.relative_to(self.root)))
+
+
+def _reason_to_skip(name: str) -> str | None:
+    """A folder that could not be listed is a problem, and is never skipped."""
+    return None if os.path.isdir(name) else reason_to_skip(Path(name))  # noqa: PTH112
 
 
 def _problem(kind: str, message: str) -> SampleError:

@@ -54,7 +54,8 @@ class SearchDialog(FolderDialog):
         query.setFixedWidth(self.width() // 4 + 80)
         column(self.query_name, (self.view, 1), opening, on=query, margin=8)
 
-        self.matches, self.left_out = QListWidget(), QListWidget(uniformItemSizes=True)
+        self.matches, self.left_out = QListWidget(), QListWidget()
+        self.left_out.setUniformItemSizes(True)
         self.matches.setViewMode(QListWidget.ViewMode.IconMode)
         self.matches.setMovement(QListWidget.Movement.Static)
         self.matches.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -1,5 +1,6 @@
 """`writerid search` and `writerid embed`: unlabelled files, by way of one vector for each."""
 
+import os
 from pathlib import Path
 
 import click
@@ -73,7 +74,7 @@ def search(
     engine, batch = Engine(default_gallery(), options), Batch(as_json=as_json)
     queries, media = dict.fromkeys(batch.paths(files)), set[Medium]()
     # A mistyped query is not worth the wait for a large folder.
-    places = folders if any(map(Path.exists, queries)) else ()
+    places = folders if any(map(os.path.exists, queries)) else ()
     searcher = Searcher(engine, _read(engine, places, hints), hints)
     for query in queries:
         with batch.file(query):

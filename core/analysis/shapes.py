@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from core.analysis.lettering import INKED, ROWS, Lettering, lettering_of
 from core.gallery.digest import digest_of
+from core.ink.ink import Ink
 from core.ink.render import Trail
 from core.progress import Listener, Progress, ignore
 from core.sample import Sample, medium_of
@@ -39,7 +40,7 @@ WARP = 0.2  # the cost of a frame that stands still or skips one, against distan
 LEAST_LIKENESS = {"ink": 0.3, "scan": 0.3}  # below it, matches are other letters as often as not
 PATH_STEP = 0.2  # x-heights
 USUAL_PITCH = 0.6  # x-heights
-FRAMES_PER_PITCH = 8  # along a scan's line
+FRAMES_PER_PITCH = 10  # along a scan's line
 BANDS, DIRECTIONS = 8, 4  # of a scan's frame, from above the tall letters to below the tails
 SHOWN_HEIGHT = 0.7  # share of a line's picture, beyond which lie its neighbours
 REMEMBERED = 64  # samples' frames
@@ -278,7 +279,7 @@ def _tracks(sample: Sample) -> list[_Track]:
     """A sample's lines as frames. Recent samples' are remembered, as enrolled ones recur."""
     key = f"{digest_of(sample)} {len(getattr(sample, 'xy', ()))}"  # hover shifts the points
     tracks = _recent.pop(key, None) or [
-        _along_path(line, line.source)
+        _along_path(line, line.source, sample)
         if isinstance(line.source, Trail)
         else _along_line(line, line.source, number)
         for number, line in enumerate(lettering_of(sample))
@@ -295,12 +296,14 @@ def _pitch(line: Lettering) -> float:
     return float(np.clip(share, USUAL_PITCH / 2, 2 * USUAL_PITCH)) * line.x_height
 
 
-def _along_path(line: Lettering, trail: Trail) -> _Track:
+def _along_path(line: Lettering, trail: Trail, ink: Sample) -> _Track:
     """Evenly spaced along the path, lifts included, so that joined letters match separate ones."""
     x, y = UNIT * trail.xy.T.astype(np.float64)
     level = (y + (ROWS - line.top - line.base) / 2) / max(line.x_height, UNIT / 2)
     path = (x + line.lean * y) * USUAL_PITCH / max(_pitch(line), UNIT / 6) + 1j * level
-    along = np.r_[0, np.cumsum(np.abs(np.diff(path)) + 1e-9)]
+    steps = np.abs(np.diff(path)) + 1e-9
+    steps[_returns(trail, ink)] = 2 * LONGEST_BLANK * PATH_STEP
+    along = np.r_[0, np.cumsum(steps)]
     places = np.interp(np.arange(0, along[-1] + PATH_STEP, PATH_STEP), along, np.arange(len(path)))
     even = np.interp(places, np.arange(len(path)), path)
     blank = trail.start[np.ceil(places).astype(np.int64)] & (places > 0)
@@ -314,6 +317,16 @@ def _along_path(line: Lettering, trail: Trail) -> _Track:
     features = [near.real, near.imag, 1.2 * far.real, 1.2 * far.imag, 1.2 * height]
     points = trail.points[np.rint(places).astype(np.int64)]
     return _Track(np.column_stack(features).astype(np.float32), blank, points, even)
+
+
+def _returns(trail: Trail, ink: Sample) -> NDArray[np.bool_]:
+    """(points - 1,) the jumps to a new line, which a trail sets close beside the last."""
+    assert isinstance(ink, Ink)
+    written, laid = (np.hypot(*np.diff(xy, axis=0).T) for xy in (ink.xy[trail.points], trail.xy))
+    lifts = trail.start[1:]
+    return np.asarray(
+        lifts & (written * laid[~lifts].sum() > (2 * laid + 1) * written[~lifts].sum())
+    )
 
 
 def _along_line(line: Lettering, source: Line, number: int) -> _Track:
@@ -330,7 +343,7 @@ def _along_line(line: Lettering, source: Line, number: int) -> _Track:
     maps = []
     for direction in np.arange(DIRECTIONS) * np.pi / DIRECTIONS:
         share = np.maximum(np.cos(2 * (angle - np.float32(direction))), 0) ** 2
-        blurred = cv2.GaussianBlur(strength * share, (0, 0), sigmaX=3.3, sigmaY=4)
+        blurred = cv2.GaussianBlur(strength * share, (0, 0), sigmaX=4, sigmaY=4)
         maps.append(cv2.resize(blurred, (count, BANDS), interpolation=cv2.INTER_AREA))
     frames = np.sqrt(np.concatenate(maps).T)
     columns = ((np.arange(count) + 0.5) * line.upright.shape[1] / count).astype(np.int64)

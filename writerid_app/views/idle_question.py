@@ -23,7 +23,7 @@ class IdleQuestion:
             controller.link.request(
                 self._job,
                 *args,
-                input_kind=getattr(controller, "input_kind", ""),
+                input_kind=controller.input_kind,
                 key=self._key,
                 on_result=on_result,
                 on_progress=self._give_way,

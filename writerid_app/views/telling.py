@@ -127,7 +127,9 @@ class TellingPane(QWidget):
             waiting = "Weighing…" if self._controller.resting else "It follows when the pen rests."
             self.caption.say(f"What speaks for or against {name}", waiting)
             return
-        if verdict and verdict.writer == whole.writer:
+        if not self._controller.one_hand:
+            heading = f"Which parts look like {name}"
+        elif verdict and verdict.writer == whole.writer:
             heading = f"What gives {name} away"
         elif (
             verdict and verdict.decision == "unknown" and whole.writer == whole.evidence.writers[0]

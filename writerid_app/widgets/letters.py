@@ -58,8 +58,9 @@ class LetterTable(QWidget):
         self, found: Sequence["SameShapes"], names: Sequence[str], heads: Sequence[Head]
     ) -> None:
         """`names` begins with the questioned writing's. Until `found` is known, cells are empty."""
-        self.found, self.names, self.heads = found, names, heads
-        self.update()
+        if (found, names, heads) != (self.found, self.names, self.heads):
+            self.found, self.names, self.heads = found, names, heads
+            self.update()
 
     def mark(self, marked: Collection[int]) -> None:
         if marked != self.marked:
@@ -203,7 +204,9 @@ def _paint_letters(
 ) -> None:
     if excerpt is None:
         painter.setPen(QColor(theme.colours().muted))
-        painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextWordWrap, NO_MATCH)
+        painter.drawText(
+            cell.adjusted(GAP, 0, -GAP, 0), Align.AlignCenter | Qt.TextFlag.TextWordWrap, NO_MATCH
+        )
     else:
         room = cell.adjusted(2, 2, -2, -2)
         paint_excerpt(

@@ -30,9 +30,10 @@ class TraitChart(QWidget):
         self.setAccessibleName("Traits of the writing")
 
     def show_traits(self, writing: "Ranges", hands: Sequence[Hand], everyone: "Ranges") -> None:
-        self.writing, self.hands, self.everyone = writing, hands, everyone
-        self.setAccessibleDescription("\n".join(map(self.in_words, writing)))
-        self.update()
+        if (writing, hands, everyone) != (self.writing, self.hands, self.everyone):
+            self.writing, self.hands, self.everyone = writing, hands, everyone
+            self.setAccessibleDescription("\n".join(map(self.in_words, writing)))
+            self.update()
 
     def in_words(self, trait: "Trait") -> str:
         """One row's figures."""

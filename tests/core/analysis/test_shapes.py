@@ -76,3 +76,12 @@ def test_writing_too_slight_to_match_keeps_its_window():
     (found,) = same_shapes(dash, window, [known])
     assert (found.questioned.window.spans.tolist(), found.known) == ([[0, 8]], (None,))
     assert best_shapes(dash, known) == best_shapes(known[0], [dash]) == []
+
+
+def test_no_piece_runs_on_from_one_line_to_the_next():
+    page = Spelt.of(synthetic_writer(1), "we had a\nin all of\nan old owl")
+    pairs = best_shapes(page.ink, [page.ink], 40)
+    assert len(pairs) >= 3
+    for first, last in (pair.questioned.window.spans[0] for pair in pairs):
+        characters = page.characters[first : last + 1]
+        assert "\n" not in page.text[characters[characters >= 0].min() : characters.max()]

@@ -347,7 +347,7 @@ def _along_line(line: Lettering, source: Line, number: int) -> _Track:
         maps.append(cv2.resize(blurred, (count, BANDS), interpolation=cv2.INTER_AREA))
     frames = np.sqrt(np.concatenate(maps).T)
     columns = ((np.arange(count) + 0.5) * line.upright.shape[1] / count).astype(np.int64)
-    blank = ~(line.upright[line.top : line.base, columns] > INKED).any(axis=0)
+    blank = line.upright[line.top : line.base, columns].max(axis=0) <= INKED
     frames /= max(np.linalg.norm(frames, axis=1).mean() / 1.5, 1e-6)
     places = ((columns - line.margin) // FINE).clip(0, len(source.middle) - 1)
     outline = replace(source, fine=source.fine[:0].copy(), up=SHOWN_HEIGHT * source.up)

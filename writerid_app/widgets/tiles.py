@@ -25,7 +25,6 @@ class Tile:
     sample: Sample
     window: Windows  # one row
     confidence: float | None = None  # drawn as a bar
-    caption: str = ""  # in place of the confidence in figures
     rank: int | None = None  # gives it a colour of its own
 
     def identity(self) -> Hashable:
@@ -119,9 +118,8 @@ class Tiles(QWidget):
             length = tile.confidence * (box.width() - 10)
             painter.fillRect(QRectF(box.left() + 5, box.bottom() - 5, length, 2), colour)
             room.adjust(0, 0, 0, -2)
-        if tile.caption or (tile.confidence is not None and box.height() >= TALL_ENOUGH_FOR_WORDS):
-            words = tile.caption or percent(tile.confidence or 0)
-            words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(box.width()) - 6)
+        if tile.confidence is not None and box.height() >= TALL_ENOUGH_FOR_WORDS:
+            words = percent(tile.confidence)
             painter.setPen(QColor(colours.muted))
             painter.drawText(
                 room, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, words

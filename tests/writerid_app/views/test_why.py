@@ -7,8 +7,10 @@ from core.engine import Engine
 from tests.writerid_app.driving import choose, click, hover, pause, settle, wait_until
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
 from tests.writerid_app.pen import Pen, placed
+from tests.writerid_app.views.endless import ponder
 from writerid_app import theme
 from writerid_app.link import why
+from writerid_app.views.idle_question import IdleQuestion
 from writerid_app.widgets.painting import Badge, Tint
 
 
@@ -60,13 +62,13 @@ def test_each_stands_over_the_letters_of_the_candidate_and_the_runner_up(examine
     assert telling.caption.heading.text().startswith("What speaks against")
 
 
-def test_a_stranger_is_shown_what_speaks_against(window):
-    window.editor.open(query(9))
+def test_a_stranger_is_shown_what_speaks_against(window, ask):
+    strangers = map(query, range(5, 15))
+    window.editor.open(next(s for s in strangers if ask(Engine.identify, s).decision == "unknown"))
     telling = pane(window, "telling", "Most telling")
-    assert window.controller.verdict.candidates[0].probability < 0.5
     assert telling.table.heads[0].words == "against"
     assert drawn(window, Badge)[-1].colour.name() == QColor(theme.colours().against).name()
-    assert "gives" not in telling.caption.heading.text()
+    assert telling.caption.heading.text().startswith("Why not even")
 
 
 def test_the_chosen_letters_are_replayed_side_by_side(examined, telling):
@@ -109,6 +111,18 @@ def test_nothing_costly_is_asked_while_the_pen_moves(window, monkeypatch):
     assert drawn(window, Tint)[-1].last == len(window.editor.sample()) - 1
     window.editor.next_person()
     assert not controller.state.weighings
+
+
+def test_a_costly_question_gives_way_to_more_writing(examined):
+    controller, answers = examined.controller, []
+    before = controller.state.examination
+    IdleQuestion(controller, ponder).ask("once", on_result=answers.append)
+    pause(0.2)
+    assert not examined.link.idle
+    controller.writing_changed()
+    settle(examined)
+    assert controller.state.examination is not before
+    assert not answers
 
 
 def test_traits_stand_beside_the_candidates_and_everyones(examined, ask):

@@ -17,6 +17,7 @@ from writerid_app.widgets.trait_chart import TraitChart
 if TYPE_CHECKING:
     from core.analysis.explanation import TraitRanges
 
+# As CAVEAT in core.analysis.traits, which would load OpenCV at launch.
 HEADING = "These traits describe the writing. They do not decide who wrote it."
 
 

@@ -25,9 +25,7 @@ from core.identity.evidence import (
     Atlas,
     Examination,
     GalleryMap,
-    Match,
     examination_of,
-    similar_stretches,
 )
 from core.identity.head_cache import HeadCache
 from core.identity.identifier import Identifier
@@ -149,12 +147,6 @@ class Engine:
             if verdict.candidates
         }
         return examination_of(identifier.scorer, reading, verdict, sampled, focus)
-
-    def similar(
-        self, writer: str, runner: RunnerName, medium: Medium, embedding: Floats, *, count: int = 3
-    ) -> list[Match]:
-        """The stretches of `writer`'s enrolled writing that are most like one window."""
-        return similar_stretches(self._cache, writer, runner, medium, embedding, count)
 
     def map(self, sample: Writing | None = None) -> GalleryMap:
         sample = None if sample is None else as_sample(sample)

@@ -155,7 +155,7 @@ class Controller(QObject):
         self.gallery.close()
         for timer in (self._asking, self._resting, self._lighting):
             timer.stop()
-        for key in ("prepare", "examine", "map", "similar", "open"):
+        for key in ("prepare", "examine", "map", "weigh", "match", "describe", "open"):
             self.link.cancel_all(key)
 
     def _timer(self, interval_ms: int, slot: Callable[[], None]) -> QTimer:

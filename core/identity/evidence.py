@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 
 from core.identity.calibration import probabilities
 from core.identity.embedding import Reading
-from core.identity.head_cache import HeadCache
-from core.identity.projection import Floats, unit
+from core.identity.projection import unit
 from core.identity.scoring import Scorer
 from core.identity.verdict import Verdict
 from core.progress import Listener, Progress, ignore
-from core.sample import Medium, Sample
 from core.windows import RunnerName, Windows
 
 MOST_OVERLAP = 0.5  # windows that share more than this are near-duplicates
@@ -199,36 +197,12 @@ def growth_of(scorer: Scorer, reading: Reading, writers: tuple[str, ...]) -> Gro
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
-    """A stretch of enrolled writing that resembles a window of the query."""
-
-    sample_id: str
-    sample: Sample
-    window: Windows  # one row
-    similarity: float  # cosine
-
-
-@dataclass(frozen=True, eq=False)
 class GalleryMap:
     """Writers on a plane on which near means alike."""
 
     writers: tuple[str, ...]
     places: NDArray[np.float64]  # (writers, 2)
     query: NDArray[np.float64] | None  # (2,)
-
-
-def similar_stretches(
-    cache: HeadCache, writer: str, runner: RunnerName, medium: Medium, embedding: Floats, count: int
-) -> list[Match]:
-    query, found = unit(embedding), []
-    for entry in cache.gallery.writer(writer).samples_in(medium):
-        windows = cache.windows(entry, runner)
-        cosines = unit(windows.embeddings) @ query
-        rows = thinned(windows, np.argsort(-cosines), count)
-        found += [(float(cosines[row]), entry.id, windows[row : row + 1]) for row in rows]
-    found = sorted(found, key=lambda match: -match[0])[:count]
-    samples = {key: cache.gallery.read(key) for key in {key for _, key, _ in found}}
-    return [Match(key, samples[key], window, cosine) for cosine, key, window in found]
 
 
 class Atlas:

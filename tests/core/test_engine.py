@@ -180,13 +180,6 @@ def test_a_live_update_embeds_only_the_last_passage(enrolled, monkeypatch):
     assert 0 < sum(sizes) < len(page) / 3
 
 
-def test_an_enrolled_window_is_most_like_itself(enrolled):
-    window = enrolled.read(lines(1)[2]).windows["bilstm"][3:4]
-    match = enrolled.similar("Writer B", "bilstm", "ink", window.embeddings[0])[0]
-    assert match.sample_id == enrolled.snapshot().writers[1].samples[2].id
-    np.testing.assert_array_equal(match.window.spans, window.spans)
-
-
 def test_the_map_puts_a_query_by_its_writer(enrolled):
     found = enrolled.map(query(2))
     assert found.writers[np.linalg.norm(found.places - found.query, axis=1).argmin()] == "Writer C"

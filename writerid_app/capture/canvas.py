@@ -17,7 +17,7 @@ from writerid_app.capture.ink_cache import InkCache, RenderState
 from writerid_app.capture.page import Origin
 from writerid_app.capture.surface import Surface
 from writerid_app.theme import colours
-from writerid_app.widgets.painting import Highlight, View, paint_highlights
+from writerid_app.widgets.painting import Highlight, View, pace_ms, paint_highlights
 
 FRAME_MS = 12
 DRAFT_MS = 250
@@ -25,17 +25,11 @@ LINE_SPACING = 84  # pixels
 MARGIN = 24  # pixels
 TALLEST_LETTER = 36  # pixels; opened ink is enlarged no further
 POINTING_REACH = 14  # pixels
-LONGEST_PAUSE_MS = 400.0
-UNTIMED_PERIOD_MS = 10.0
-UNTIMED_LIFT_MS = 100.0
 
 
 class Replay:
     def __init__(self, ink: Ink, *, speed: float) -> None:
-        gaps = UNTIMED_PERIOD_MS + UNTIMED_LIFT_MS * ink.start
-        if ink.time_ms is not None and np.ptp(ink.time_ms) > 0:
-            gaps = np.clip(np.diff(ink.time_ms, prepend=ink.time_ms[0]), 0, LONGEST_PAUSE_MS)
-        self._due = monotonic() + np.cumsum(gaps) / 1000 / speed
+        self._due = monotonic() + pace_ms(ink) / 1000 / speed
         self._ink = ink
         self.shown = 0  # points
 

@@ -6,6 +6,7 @@ whichever models are in use.
 """
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -24,7 +25,7 @@ Read = tuple[Sample, Reading]
 RUN = 6  # strokes that must agree together; a few plain ones can agree by chance
 STROKE_POINTS = 10
 SAME_INK = 0.001  # misfit: resampled copies mostly gave under this, and other ink 0.006 or more
-RUNS_AT_ONCE = 256  # bounds the memory that long recordings take
+RUNS_AT_ONCE = 64  # bounds the memory that long recordings take
 
 PROPOSALS = 4  # pairs of windows that are laid on one another
 HEIGHT, WIDTH = 48, 120  # pixels to which a line's height and about two words are brought
@@ -33,14 +34,16 @@ SCALES = np.geomspace(0.75, 1.33, 11)  # and its letters are measured anew
 PROMISING = 0.55  # correlation below which a finer alignment is not worth its time
 SAME_SCAN = 0.87  # after it: degraded crops gave 0.93 or more, and a text written twice up to 0.78
 
+# Each of a suspect's samples is set against every other.
+_RUNS: WeakKeyDictionary[Ink, dict[int, NDArray[np.complex64]]] = WeakKeyDictionary()
+
 
 def copies_among(read: Read, others: Sequence[Read]) -> list[int]:
     """The positions of the `others` that share some writing with `read`. All are of one medium."""
     sample = read[0]
     if isinstance(sample, Ink):
-        inks = [(n, other) for n, (other, _) in enumerate(others) if isinstance(other, Ink)]
-        ours = _outlines(sample)
-        return [n for n, other in inks if ink_misfit(ours, _outlines(other)) <= SAME_INK]
+        inks = [other for other, _ in others if isinstance(other, Ink)]
+        return np.flatnonzero(ink_misfits(sample, inks) <= SAME_INK).tolist()
     waiting, found = dict(enumerate(others)), []
     while waiting and (best := scan_agreement(read, waiting))[0] >= SAME_SCAN:
         found.append(best[1])
@@ -48,37 +51,50 @@ def copies_among(read: Read, others: Sequence[Read]) -> list[int]:
     return sorted(found)
 
 
-def _outlines(ink: Ink) -> NDArray[np.complex128]:
-    """(strokes, STROKE_POINTS) x + iy, evenly spaced along each stroke."""
-    points = ink.xy[ink.down] @ np.array([1, 1j])
-    firsts = np.flatnonzero(ink.start[ink.down])
-    along = np.r_[0, np.abs(np.diff(points)).cumsum()]
-    lasts = np.r_[firsts[1:], len(points)] - 1
-    places = np.linspace(along[firsts], along[lasts], STROKE_POINTS, axis=1)
-    return np.asarray(np.interp(places, along, points))
-
-
-def ink_misfit(ours: NDArray[np.complex128], theirs: NDArray[np.complex128]) -> float:
-    """One minus the best correlation of two runs of strokes, whatever their place, size and angle.
+def ink_misfits(ink: Ink, others: Sequence[Ink]) -> NDArray[np.float64]:
+    """For each other ink, one minus the best correlation of a run of its strokes with one of ours.
 
     The strokes must agree in shape, and in how they lie. Layout alone would not do: any two runs
     that span a line break are two far clusters. Where there are few strokes, a shorter run must
     fit more closely.
     """
-    fewest = min(len(ours), len(theirs))
-    run = min(RUN, max(fewest - 2, RUN // 2), fewest)  # a part may begin and end in mid-stroke
+    fewest = np.minimum([other.stroke_count for other in others], ink.stroke_count)
+    lengths = np.minimum(np.clip(fewest - 2, RUN // 2, RUN), fewest)  # a part may cut two strokes
+    misfits = np.ones(len(others))
+    for length in map(int, set(lengths)):
+        rows = np.flatnonzero(lengths == length)
+        ours, parts = _runs(ink, length).conj(), [_runs(others[row], length) for row in rows]
+        theirs = np.concatenate(parts, axis=1).swapaxes(1, 2)
+        best = np.max(
+            [
+                np.abs(ours[:, first : first + RUNS_AT_ONCE] @ theirs).min(axis=0).max(axis=0)
+                for first in range(0, ours.shape[1], RUNS_AT_ONCE)
+            ],
+            axis=0,
+        )
+        firsts = np.cumsum([0, *(part.shape[1] for part in parts[:-1])])
+        misfits[rows] = (1 - np.maximum.reduceat(best, firsts)) * (RUN / length) ** 2
+    return misfits
 
-    def runs(outlines: NDArray[np.complex128], axes: tuple[int, ...]) -> NDArray[np.complex64]:
-        found = sliding_window_view(outlines, run, axis=0)  # (runs, points, strokes)
-        found = (found - found.mean(axis=axes, keepdims=True)).reshape(len(found), -1)
-        return (found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-30)).astype(np.complex64)
 
-    views = [(runs(ours, axes), runs(theirs, axes).conj().T) for axes in ((1,), (1, 2))]
-    best = max(
-        float(np.minimum(*(np.abs(a[first : first + RUNS_AT_ONCE] @ b) for a, b in views)).max())
-        for first in range(0, len(views[0][0]), RUNS_AT_ONCE)
-    )
-    return (1 - best) * (RUN / run) ** 2
+def _runs(ink: Ink, length: int) -> NDArray[np.complex64]:
+    """(2, runs, points) unit vectors of x + iy, whose products ignore place, size and angle.
+
+    The first has each stroke about its own middle, and the second the strokes as they lie.
+    """
+    made = _RUNS.setdefault(ink, {})
+    if length not in made:
+        points = ink.xy[ink.down] @ np.array([1, 1j])
+        firsts = np.flatnonzero(ink.start[ink.down])
+        along = np.r_[0, np.abs(np.diff(points)).cumsum()]
+        lasts = np.r_[firsts[1:], len(points)] - 1
+        places = np.linspace(along[firsts], along[lasts], STROKE_POINTS, axis=1)
+        runs = sliding_window_view(np.interp(places, along, points), length, axis=0)
+        centred = [runs - runs.mean(axis=axes, keepdims=True) for axes in (1, (1, 2))]
+        both = np.reshape(centred, (2, len(runs), -1))
+        both /= np.linalg.norm(both, axis=2, keepdims=True) + 1e-30
+        made[length] = both.astype(np.complex64)
+    return made[length]
 
 
 def scan_agreement(read: Read, others: dict[int, Read]) -> tuple[float, int]:

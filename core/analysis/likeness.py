@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.shapes import best_shapes
-from core.analysis.traits import Range, Trait, measure, ranges
+from core.analysis.shapes import SameShapes, best_shapes
+from core.analysis.traits import Ranges, measure, ranges
 from core.engine import Engine
 from core.gallery.digest import digest_of
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.strips import Floats
-from core.windows import Windows
 
 SHAPES = 6
 REMEMBERED = 256  # samples' traits: each of a case's samples recurs along its row or column
@@ -28,41 +27,16 @@ _measured: dict[str, Floats] = {}
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
-    """A letter or two, and the same with its neighbours. Each has one row."""
-
-    window: Windows
-    around: Windows
-
-
-@dataclass(frozen=True, eq=False)
-class ShapePair:
-    questioned: Place
-    known: Place
-    source: int  # which of the known samples
-
-
-@dataclass(frozen=True, eq=False)
 class Likeness:
-    """It holds no writing, and so costs little to send to the window."""
-
-    shapes: list[ShapePair]  # most alike first
-    traits: dict[Trait, tuple[Range, Range]]  # questioned, known; those that both sides show
+    shapes: list[SameShapes]  # most alike first, each with one known excerpt
+    questioned: Ranges
+    known: Ranges
 
 
 def likeness_of(engine: Engine, questioned: Sample, known: Sequence[Sample]) -> Likeness:
     """It needs no model, and takes the engine only so that it can be run as a job."""
-    shapes = [
-        ShapePair(
-            Place(same.questioned.window, same.questioned.around),
-            Place(match.window, match.around),
-            match.source,
-        )
-        for same in best_shapes(questioned, known, SHAPES)
-        if (match := same.known[0])
-    ]
     ours, theirs = (ranges(np.vstack(list(map(_traits, side)))) for side in ([questioned], known))
-    return Likeness(shapes, {name: (ours[name], theirs[name]) for name in ours if name in theirs})
+    return Likeness(best_shapes(questioned, known, SHAPES), ours, theirs)
 
 
 def _traits(sample: Sample) -> Floats:

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from core.analysis.compare import Comparison
 from core.analysis.histogram import AXIS, KINDS, histogram_of
+from core.analysis.shapes import Excerpt
 from core.analysis.traits import Range
 from core.ink.ink import Ink
 from core.sample import Sample
@@ -56,8 +57,9 @@ def whole(sample: Sample, marks: Sequence[Mark], room: Size) -> list[Picture]:
     return pictures
 
 
-def shape(sample: Sample, window: Windows, around: Windows, colour: str, room: Size) -> Picture:
-    """A letter or two, marked among its neighbours. Both windows have one row."""
+def shape(excerpt: Excerpt, colour: str, room: Size) -> Picture:
+    """A letter or two, marked among its neighbours."""
+    sample, window, around = excerpt.sample, excerpt.window, excerpt.around
     if isinstance(sample, Ink):
         first, last = around.spans[0]
         marked = replace(window, spans=window.spans - first)

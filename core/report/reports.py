@@ -9,6 +9,7 @@ from core.analysis.explanation import enrolled_shapes, trait_ranges, weights_of
 from core.analysis.inputs import Input
 from core.analysis.likeness import CHOSEN_ALIKE, likeness_of
 from core.analysis.parts import who_wrote_what
+from core.analysis.shapes import SameShapes
 from core.analysis.strength import Trials, verbal_scale
 from core.analysis.traits import CAVEAT, Range, Ranges, Trait
 from core.engine import NO_WRITING, Engine
@@ -33,6 +34,12 @@ class Shapes:
     questioned: Picture
     known: Picture | None
     caption: str
+
+    @classmethod
+    def of(cls, same: SameShapes, rank: int, caption: str) -> "Shapes":
+        colour, theirs = colour_of(rank), same.known[0]
+        known = pictures.shape(theirs, colour, TILE) if theirs else None
+        return cls(colour, pictures.shape(same.questioned, colour, TILE), known, caption)
 
 
 TraitRow = tuple[Trait, list[Range | None], Picture]
@@ -110,16 +117,12 @@ def _section(
     known = [suspect.known[position] for position in finding.known]
     likeness = likeness_of(engine, item.input.sample, [each.input.sample for each in known])
     shapes = []
-    for rank, pair in enumerate(likeness.shapes):
-        colour, tiles = colour_of(rank), []
-        for each, place in ((item, pair.questioned), (known[pair.source], pair.known)):
-            marks.setdefault(each, []).append((place.window, colour))
-            tiles.append(
-                pictures.shape(each.input.sample, place.window, place.around, colour, TILE)
-            )
-        caption = f"{item.label} above, {known[pair.source].label} below"
-        shapes.append(Shapes(colour, tiles[0], tiles[1], caption))
-    sides = ({trait: both[side] for trait, both in likeness.traits.items()} for side in (0, 1))
+    for rank, same in enumerate(likeness.shapes):
+        assert same.known[0]
+        source = known[same.known[0].source]
+        shapes.append(Shapes.of(same, rank, f"{item.label} above, {source.label} below"))
+        for each, excerpt in ((item, same.questioned), (source, same.known[0])):
+            marks.setdefault(each, []).append((excerpt.window, colour_of(rank)))
     return {
         "item": item,
         "suspect": suspect,
@@ -127,7 +130,7 @@ def _section(
         "comparison": finding.comparison,
         "histogram": pictures.histogram(finding.comparison, (WIDTH, 170)),
         "shapes": shapes,
-        "traits": _trait_rows(*sides),
+        "traits": _trait_rows(likeness.questioned, likeness.known),
     }
 
 
@@ -138,17 +141,11 @@ def _telling(
     weights = next(iter(weights_of(engine, sample, writer).values()))
     rows = weights.telling()[:TELLING]
     found = enrolled_shapes(engine, sample, weights.windows[rows], [writer], listener)
-    shapes, marks = [], []
-    for rank, (row, same) in enumerate(zip(rows, found, strict=True)):
-        colour, ours, theirs = colour_of(rank), same.questioned, same.known[0]
-        marks.append((ours.window, colour))
-        above = pictures.shape(sample, ours.window, ours.around, colour, TILE)
-        below = None
-        if theirs:
-            below = pictures.shape(theirs.sample, theirs.window, theirs.around, colour, TILE)
-        way = "for" if weights.log_odds[row] > 0 else "against"
-        shapes.append(Shapes(colour, above, below, f"Weighs {way} this writer"))
-    return shapes, marks
+    shapes = [
+        Shapes.of(same, rank, f"Weighs {'for' if odds > 0 else 'against'} this writer")
+        for rank, (same, odds) in enumerate(zip(found, weights.log_odds[rows], strict=True))
+    ]
+    return shapes, [(same.questioned.window, colour_of(rank)) for rank, same in enumerate(found)]
 
 
 def _trait_rows(*columns: Ranges) -> list[TraitRow]:

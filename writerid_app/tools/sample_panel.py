@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.analysis.case_file import SUFFIX
 from core.analysis.inputs import Input
 from core.ink.ink import Ink
 from core.sample import Sample
@@ -221,7 +222,8 @@ class SamplePanel(Card):
         self._intake.read_window(self._then())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event)))
+        paths = dropped_paths(event)  # a case is left for the dialog to open
+        event.setAccepted(any(path.suffix.lower() != SUFFIX for path in paths))
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.take(dropped_paths(event))

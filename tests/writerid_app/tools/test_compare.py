@@ -36,8 +36,8 @@ def test_comparing_follows_the_samples_and_their_regions(window, tmp_path):
     bench = dialog.bench
     assert not dialog.report_button.isEnabled()
     drop(window, bench.known, saved(scanned(lines(0, 7)), tmp_path / "known"))
-    assert "same writer" in bench.summary.headline.text() and bench.traits.table.rowCount()
-    assert len(bench.known.view.scan_view.page.outlines) == len(bench.shapes.tiles[1].tiles) > 0
+    assert "same writer" in bench.summary.headline.text() and bench.likeness.chart.writing
+    assert len(bench.known.view.scan_view.page.outlines) == len(bench.likeness.letters.found) > 0
     words, view = bench.finding.comparison.words[0], bench.questioned.view.scan_view
     view.region_button.click()
     view.page.boxed.emit(QRect(0, 0, 900, 200))
@@ -137,6 +137,17 @@ def test_closing_asks_when_the_draft_cannot_be_kept(window):
     dialog.bench.case_notes.setPlainText("Typed just now")
     driving.answering(dialog.reject, driving.with_button("Cancel"))
     assert dialog.isVisible() and "save the case" in dialog.notices.label.text()
+
+
+def test_a_damaged_draft_is_told_of_and_can_be_discarded(window):
+    dialog = tool(window, "Compare")
+    dialog.bench.case_notes.setPlainText("Typed just now")
+    escape(dialog)
+    next(path for path in kept(window) if path.suffix == ".widcase").write_text("damaged")
+    dialog = tool(window, "Compare")
+    assert "cannot be opened" in dialog.notices.label.text()
+    dialog.notices.offer.click()
+    assert not kept(window)
 
 
 def test_a_page_opens_zoomed_to_its_writing(window):

@@ -130,8 +130,8 @@ class CompareDialog(ToolDialog):
             try:
                 case, file, removed = left.restore()
             except WriterIdError as error:
-                left.release()
-                self.notices.say(f"The case that you left unsaved cannot be opened. {error}")
+                problem = f"The case that you left unsaved cannot be opened. {error}"
+                self.notices.say(problem, offer=("Discard it", left.discard))
             else:
                 self._draft = left
                 self._show(case, file, modified=True)

@@ -19,21 +19,25 @@ from PySide6.QtWidgets import (
 from core.analysis.case import Case, Finding
 from core.analysis.compare import Comparison
 from core.analysis.histogram import AXIS, KINDS, histogram_of
-from core.analysis.likeness import CHOSEN_ALIKE, SHAPES, Likeness
+from core.analysis.likeness import CHOSEN_ALIKE, Likeness
 from core.analysis.strength import grade_of, ratio_text
-from core.analysis.traits import CAVEAT, Range, Trait
-from core.sample import Sample
+from core.analysis.traits import CAVEAT
 from writerid_app import theme
-from writerid_app.widgets.controls import column, empty_state, row
+from writerid_app.widgets.controls import column, empty_state, row, shrinkable
+from writerid_app.widgets.letters import Head, LetterTable
 from writerid_app.widgets.plots import Plot, pg
 from writerid_app.widgets.text import as_markup, plain_label
-from writerid_app.widgets.tiles import Tile, Tiles
+from writerid_app.widgets.trait_chart import TraitChart
 
 NO_SHAPES = "No letters were found that are alike enough to set side by side."
 NARROWEST_COLUMN = 128  # pixels: a cell's longest line
-BARE_HEADER = (
-    "*, ::section { background: transparent; border: none } ::section { padding: 2px 6px }"
-)
+TRAITS_KEY = f"Line: questioned. Bar: most known lines. {CAVEAT}"
+BARE_HEADERS = """
+QHeaderView, QHeaderView::section, QTableCornerButton::section {
+    background: transparent; border: none;
+}
+QHeaderView::section { padding: 2px 6px; }
+"""
 
 
 class RatioPlot(Plot):
@@ -93,7 +97,14 @@ class RatioTable(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        _make_plain(self)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setFrameShape(QTableWidget.Shape.NoFrame)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setStyleSheet(BARE_HEADERS)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionsClickable(False)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setAccessibleName("Likelihood ratios, item by suspect")
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setItemDelegate(_FramedWhenChosen(self))
@@ -191,74 +202,26 @@ class FindingView(QStackedWidget):
         self.setCurrentIndex(1)
 
 
-class ShapesView(QWidget):
-    """The same letters on both sides, in pairs."""
-
-    pointed = Signal(object)  # a pair's position, or None
-    clicked = Signal(object)
+class LikenessViews:
+    """Two tabs: the same letters on both sides, and the traits."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.tiles, self.caption = (Tiles(), Tiles()), plain_label(role="hint", wrap=True)
-        column(self.caption, *((tiles, 1) for tiles in self.tiles), on=self, margin=4)
-        for tiles in self.tiles:
-            tiles.pointed.connect(self._point)
-            tiles.clicked.connect(self.clicked)
-
-    def show_likeness(self, likeness: Likeness, questioned: Sample, known: list[Sample]) -> None:
-        pairs = list(enumerate(likeness.shapes))
-        ours = [Tile(questioned, pair.questioned.window, rank=rank) for rank, pair in pairs]
-        theirs = [Tile(known[pair.source], pair.known.window, rank=rank) for rank, pair in pairs]
-        for tiles, shown in zip(self.tiles, (ours, theirs), strict=True):
-            tiles.show_tiles(shown, slots=SHAPES, imaginary=False)
-        self.caption.setText(
-            f"Questioned above, known below. {CHOSEN_ALIKE}" if pairs else NO_SHAPES
+        self.letters, self.chart = LetterTable(), TraitChart()
+        self.shapes, self.traits = QWidget(), QWidget()
+        self._caption = plain_label(role="hint", wrap=True)
+        column((self.letters, 1), self._caption, on=self.shapes, margin=4)
+        column(
+            (self.chart, 1),
+            shrinkable(plain_label(TRAITS_KEY, role="hint")),
+            on=self.traits,
+            margin=4,
         )
 
-    def clear(self) -> None:
-        self.caption.clear()
-        for tiles in self.tiles:
-            tiles.show_tiles((), slots=SHAPES, imaginary=False)
-
-    def _point(self, pointed: int | None) -> None:
-        for tiles in self.tiles:
-            tiles.mark(() if pointed is None else (pointed,))
-        self.pointed.emit(pointed)
-
-
-class TraitsView(QWidget):
-    """Each side's traits: the middle of its lines, and the range in which most of them fall."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.table = QTableWidget(0, 2)
-        _make_plain(self.table)
-        self.table.setAccessibleName("Traits")
-        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.table.setHorizontalHeaderLabels(["Questioned", "Known"])
-        self.table.verticalHeader().setMinimumSectionSize(1)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
-        column((self.table, 1), plain_label(CAVEAT, role="hint"), on=self, margin=4)
-
-    def show_traits(self, traits: dict[Trait, tuple[Range, Range]]) -> None:
-        self.table.setRowCount(len(traits))
-        for position, (trait, sides) in enumerate(traits.items()):
-            self.table.setVerticalHeaderItem(position, name := QTableWidgetItem(trait.name))
-            name.setToolTip(as_markup(trait.meaning))
-            for side, found in enumerate(sides):
-                spread = f"  ({trait.text(found.low)} to {trait.text(found.high)})"
-                text = trait.text(found.middle) + spread * (found.high > found.low)
-                self.table.setItem(position, side, QTableWidgetItem(text))
-
-
-def _make_plain(table: QTableWidget) -> None:
-    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-    table.setFrameShape(QTableWidget.Shape.NoFrame)
-    table.setTabKeyNavigation(False)
-    table.setCornerButtonEnabled(False)
-    table.setStyleSheet("QTableCornerButton::section { background: transparent; border: none }")
-    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    for header in (table.horizontalHeader(), table.verticalHeader()):
-        header.setSectionsClickable(False)
-        header.setHighlightSections(False)
-        header.setStyleSheet(BARE_HEADER)
+    def show(self, likeness: Likeness | None) -> None:
+        shown = likeness or Likeness([], {}, {})
+        heads = [Head(str(rank + 1), theme.rank_colour(rank)) for rank in range(len(shown.shapes))]
+        self.letters.show_letters(shown.shapes, ("Questioned", "Known"), heads)
+        self._caption.setText((CHOSEN_ALIKE if heads else NO_SHAPES) * bool(likeness))
+        self.chart.show_traits(
+            shown.questioned, [("Known", theme.colours().accent, shown.known)], {}
+        )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QSplitter, QTabWidget, QWidget
 
 from core.analysis.case import Case, Finding, Item, Suspect, weigh
@@ -19,7 +19,7 @@ from core.scan.scan import Scan
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.link.task import Task
 from writerid_app.tools.base import ToolDialog
-from writerid_app.tools.compare.findings import FindingView, RatioTable, ShapesView, TraitsView
+from writerid_app.tools.compare.findings import FindingView, LikenessViews, RatioTable
 from writerid_app.tools.compare.outline import Outline, Part
 from writerid_app.tools.sample_panel import Intake, Receiver, SamplePanel
 from writerid_app.widgets import choose
@@ -87,6 +87,11 @@ class Workbench(QSplitter):
     def stop(self) -> None:
         self._weighing.cancel()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and vars(self).get("_likeness"):
+            self.likeness.show(self._likeness)  # in the new theme's colours
+        super().changeEvent(event)
+
     def add_questioned(self, inputs: Sequence[Input]) -> None:
         self.case.add_questioned(inputs)
         self.item = self.part = self.case.questioned[-1]
@@ -129,10 +134,10 @@ class Workbench(QSplitter):
 
     def _make_findings(self) -> QWidget:
         self.table, self.summary = RatioTable(), FindingView()
-        self.shapes, self.traits = ShapesView(), TraitsView()
+        self.likeness = LikenessViews()
         self.table.chosen.connect(self._choose_cell)
-        self.shapes.pointed.connect(self._mark)
-        self.shapes.clicked.connect(self._turn_to)
+        self.likeness.letters.pointed.connect(self._mark)
+        self.likeness.letters.clicked.connect(self._turn_to)
         self.case_notes, self.note = QPlainTextEdit(), QPlainTextEdit()
         self.note_title = shrinkable(plain_label(role="hint"))
         for box, name in ((self.case_notes, "Notes on the case"), (self.note, "Note")):
@@ -146,8 +151,8 @@ class Workbench(QSplitter):
         )
         self.tabs = QTabWidget()
         self.tabs.addTab(self.summary, "Finding")
-        self.tabs.addTab(self.shapes, "Same shapes")
-        self.tabs.addTab(self.traits, "Traits")
+        self.tabs.addTab(self.likeness.shapes, "Same shapes")
+        self.tabs.addTab(self.likeness.traits, "Traits")
         self.tabs.addTab(notes, "Notes")
         ratios = column(plain_label("Likelihood ratios", role="heading"), self.table)
         row((ratios, 3), (self.tabs, 5), on=(card := Card()), margin=8).setSpacing(14)
@@ -288,8 +293,7 @@ class Workbench(QSplitter):
         if (finding := self.finding) is not self._explained:
             self._weighing.cancel_query("likeness")
             self._explained, self._likeness = finding, None
-            self.shapes.clear()
-            self.traits.show_traits({})
+            self.likeness.show(None)
             if finding and finding.comparison and self.item and self.suspect:
                 title = f"{isolated(self.item.label)} against {isolated(self.suspect.title)}"
                 self.summary.show_comparison(title, finding.comparison)
@@ -312,27 +316,32 @@ class Workbench(QSplitter):
             self.summary.say(f"{progress.stage}{count}…")
 
     def _show_likeness(self, likeness: Likeness) -> None:
-        if self.item:
-            self._likeness = likeness
-            known = [item.input.sample for item in self._compared()]
-            self.shapes.show_likeness(likeness, self.item.input.sample, known)
-            self.traits.show_traits(likeness.traits)
-            self._mark(None)
+        self._likeness = likeness
+        self.likeness.show(likeness)
+        self._mark(None)
 
     def _mark(self, pointed: int | None) -> None:
+        """Colours the matched shapes in both samples, or only the pair that is pointed at."""
         shapes, known = self._likeness.shapes if self._likeness else [], self._compared()
-        pairs = [(pair, rank) for rank, pair in enumerate(shapes) if pointed in (None, rank)]
-        self.questioned.view.mark([(pair.questioned.window, rank) for pair, rank in pairs])
+        pairs = [(same, rank) for rank, same in enumerate(shapes) if pointed in (None, rank)]
+        self.likeness.letters.mark(() if pointed is None else (pointed,))
+        self.questioned.view.mark([(same.questioned.window, rank) for same, rank in pairs])
         self.known.view.mark(
-            [(pair.known.window, rank) for pair, rank in pairs if known[pair.source] is self.sample]
+            [
+                (match.window, rank)
+                for same, rank in pairs
+                if (match := same.known[0]) and known[match.source] is self.sample
+            ]
         )
 
     def _turn_to(self, rank: int | None) -> None:
-        if rank is not None and self._likeness:
-            pair = self._likeness.shapes[rank]
-            self._choose(self._compared()[pair.source])
-            self.questioned.view.turn_to(pair.questioned.around)
-            self.known.view.turn_to(pair.known.around)
+        if rank is None or self._likeness is None:
+            return
+        same = self._likeness.shapes[rank]
+        if match := same.known[0]:
+            self._choose(self._compared()[match.source])
+            self.questioned.view.turn_to(same.questioned.around)
+            self.known.view.turn_to(match.around)
 
 
 def _title_of(part: Part) -> str:

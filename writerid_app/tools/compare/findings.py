@@ -148,6 +148,7 @@ class RatioTable(QTableWidget):
                 cell, told = QTableWidgetItem("Not compared"), finding.problem
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 cell.setForeground(QColor(colours.muted))
+                cell.setBackground(QColor(colours.paper))  # over the view's own highlight
                 if found := finding.comparison:
                     ratio, grade = found.log10_ratio, grade_of(found.log10_ratio)
                     short = grade.replace("Moderately", "Mod.")

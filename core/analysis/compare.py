@@ -134,7 +134,7 @@ class Comparer:
             return []
         cautions = []
         readings = [self.read(each) for each in pool]
-        hands = hands_among(self._engine.backend(readings[0].medium), readings)
+        hands = hands_among(score_matrix(self._engine.backend(readings[0].medium), readings))
         if len(hands) > 1:
             groups = "; ".join(listed([pool[row].name for row in hand]) for hand in hands)
             cautions.append(
@@ -155,11 +155,11 @@ class Comparer:
         return [others[position].name for position in copies_among(ours, theirs)]
 
 
-def hands_among(backend: Backend, readings: Sequence[Reading]) -> list[list[int]]:
-    """The positions of two or more readings, in groups that the evidence says differ in writer."""
+def hands_among(scores: NDArray[np.float64]) -> list[list[int]]:
+    """The rows of a score matrix, in groups that the evidence says differ in writer."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    ratios = score_matrix(backend, readings)[np.triu_indices(len(readings), 1)]
+    ratios = scores[np.triu_indices(len(scores), 1)]
     top = max(ratios.max(), 0)
     labels = fcluster(linkage(top - ratios, "average"), top - TWO_HANDS, "distance")
     return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels.tolist())]

@@ -62,7 +62,7 @@ def ink_misfits(ink: Ink, others: Sequence[Ink]) -> NDArray[np.float64]:
     lengths = np.minimum(np.clip(fewest - 2, RUN // 2, RUN), fewest)  # a part may cut two strokes
     misfits = np.ones(len(others))
     for length in map(int, set(lengths)):
-        rows = np.flatnonzero(lengths == length)
+        rows = np.flatnonzero(lengths == length).tolist()
         ours, parts = _runs(ink, length).conj(), [_runs(others[row], length) for row in rows]
         theirs = np.concatenate(parts, axis=1).swapaxes(1, 2)
         best = np.max(

@@ -126,8 +126,9 @@ def _reciprocity(cosines: Floats, *, most: int) -> Floats:
 def _reranked(query: Floats, points: Floats, others: Rows, method: Method) -> Floats:
     """Each point's cosine to the query, once both are averaged with their reciprocal neighbours.
 
-    Averaging finds a writer's other pages, but blurs which is the nearest. So the nearest stays
-    first, and leads the next by as much as it did. Only the rows of `others` take part.
+    Averaging finds a writer's other pages, but blurs which is the nearest, and draws even a
+    stranger's nearest up to 1. So the scores are moved back until the best has its own cosine
+    again, and the nearest stays first with its own. Only the rows of `others` take part.
     """
     direct = points @ query
     best = others[np.argsort(-direct[others], kind="stable")[: method.reranked]]
@@ -139,6 +140,7 @@ def _reranked(query: Floats, points: Floats, others: Rows, method: Method) -> Fl
     averaged = unit(np.linalg.matrix_power(shares, method.steps) @ members)
     scores = points @ averaged[0]
     scores[best] = averaged[1:] @ averaged[0]
-    if (leader := others[scores[others].argmax()]) != best[0]:
-        scores[best[0]] = np.nextafter(scores[leader] + (direct[best[0]] - direct[leader]), np.inf)
+    leader = others[scores[others].argmax()]
+    scores += direct[leader] - scores[leader]
+    scores[best[0]] = np.nextafter(max(direct[best[0]], scores[leader]), np.float32(np.inf))
     return np.asarray(scores)

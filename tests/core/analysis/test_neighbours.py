@@ -36,7 +36,8 @@ def test_reranking_finds_more_of_a_hand_and_leaves_the_first_match_alone():
     before, after = Neighbours(vectors, direct), Neighbours(vectors)
     for row, vector in enumerate(vectors):
         rows, scores = after.ranking(vector, 30, without=[row])
-        assert rows[0] == before.ranking(vector, 1, without=[row])[0][0] and row not in rows
+        (first,), (cosine,) = before.ranking(vector, 1, without=[row])
+        assert (rows[0], scores[0]) == (first, pytest.approx(cosine, abs=1e-5)) and row not in rows
         assert (np.diff(scores) < 0).all()
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
+from core.ink.timing import evenly_timed
 from core.letter_height import Flags, Floats, letter_height
 
 STEPS_PER_HEIGHT = 6.0  # steps for each letter height of path, on average
 STEPS_PER_WORD = 110  # in English, on average
 LONGEST_JUMP = 8.0  # letter heights; longer jumps are layout, not handwriting
-WORD_GAP = (2.0, 0.0)  # letter heights; stands in for the jump to a new line
-CLOCK_SLACK_MS = 25.0  # timestamps come in batches, so only a longer gap is a real one
-LONGEST_GAP_MS = 100.0
+WORD_GAP = 2.0  # letter heights; stands in for the jump to a new line
+NEW_LINE = (5.0, 1.5)  # letter heights back and down, at least, in that jump
 LONGEST_REST = 5  # steps
 MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
 RECENT_INKS = 32  # a page of passages, each read for plausibility and then at several rates
@@ -31,6 +31,12 @@ class Steps:
         return len(self.moves)
 
 
+def direction_of(moves: Floats) -> int:
+    """1 for writing that runs from left to right, else -1, from its moves in letter heights."""
+    within_lines = (np.abs(moves[:, 0]) < NEW_LINE[0]) | (moves[:, 1] < NEW_LINE[1])
+    return -1 if moves[within_lines, 0].sum() < 0 else 1
+
+
 def normalise(ink: Ink, *, density: float = STEPS_PER_HEIGHT) -> Steps:
     """Steps in letter heights, evenly spaced in time. Hover gives way to straight jumps.
 
@@ -43,15 +49,17 @@ class _Path:
     """One ink's touching points, with the work that all densities have in common."""
 
     def __init__(self, ink: Ink) -> None:
-        self._rows = rows = np.flatnonzero(ink.down)
-        self._xy, self._start = xy, start = ink.xy[rows], ink.start[rows]
+        rows = np.flatnonzero(ink.down)
+        times = None if ink.time_ms is None else ink.time_ms[rows]
+        xy, recorded = evenly_timed(ink.xy[rows], ink.start[rows], times)
+        start = ink.start[rows[recorded]] & (np.diff(recorded, prepend=-1) > 0)
+        self._xy, self._start, self._rows = xy, start, rows[recorded]
         self._height = letter_height(xy, start)
         self._smoothings: dict[int, Floats] = {}
         self._steps: dict[float, Steps] = {}
         if self._height:
             self._firsts = np.flatnonzero(start)
             self._lasts = np.append(self._firsts[1:], len(xy)) - 1
-            self._ticks = _ticks(None if ink.time_ms is None else ink.time_ms[rows], start)
 
     def steps(self, density: float) -> Steps:
         if self._height == 0:
@@ -72,10 +80,10 @@ class _Path:
     def _resampled(self, density: float) -> Steps:
         start, firsts, lasts = self._start, self._firsts, self._lasts
         # Jitter lengthens the path and shortens the runs, so both are measured again once smoothed.
-        ticks, period = _pace(self._smoothed(0), start, self._ticks, density)
+        ticks, period = _pace(self._smoothed(0), start, density)
         xy = self._smoothed(radius := round(period / 2.5))
         if radius:
-            ticks, period = _pace(xy, start, self._ticks, density)
+            ticks, period = _pace(xy, start, density)
 
         clock = np.append(0, np.cumsum(ticks + start[1:] + 1e-9))
         durations = clock[lasts] - clock[firsts]
@@ -92,23 +100,9 @@ class _Path:
 _path_of = lru_cache(RECENT_INKS)(_Path)
 
 
-def _ticks(time_ms: Floats | None, start: Flags) -> Floats:
-    """Device periods from each point to the next; 0 across a lift.
-
-    Devices sample evenly and stamp unevenly, so timestamps count only where they show a gap.
-    """
-    drawn = ~start[1:]
-    ticks = drawn.astype(np.float64)
-    if time_ms is not None:
-        gaps = np.maximum(np.diff(time_ms), 0)
-        late = drawn & (gaps > np.median(gaps[drawn]) + CLOCK_SLACK_MS)
-        if (period := gaps[drawn & ~late].mean()) > 0:
-            ticks[late] = np.clip(np.minimum(gaps[late], LONGEST_GAP_MS) / period, 1, 50)
-    return ticks
-
-
-def _pace(xy: Floats, start: Flags, ticks: Floats, density: float) -> tuple[Floats, float]:
-    """`ticks` with long rests cut short, and the ticks that one step takes."""
+def _pace(xy: Floats, start: Flags, density: float) -> tuple[Floats, float]:
+    """Device periods from each point to the next, with long rests cut short; and for one step."""
+    ticks = (~start[1:]).astype(np.float64)
     lengths = np.hypot(*np.diff(xy, axis=0).T) * ~start[1:]
     count = min(density * lengths.sum(), MOST_STEPS_PER_POINT * len(xy))
     if count == 0:
@@ -144,7 +138,9 @@ def _interpolate(
 
 def _with_jumps(moves: Floats, real: Flags, points: NDArray[np.int64]) -> Steps:
     """Give each pen-up jump two steps, and take the page's layout out of it."""
-    moves[~real & (moves[:, 0] < -5) & (moves[:, 1] > 1.5)] = WORD_GAP
+    forward = direction_of(moves)
+    returns = (forward * moves[:, 0] < -NEW_LINE[0]) & (moves[:, 1] > NEW_LINE[1])
+    moves[~real & returns] = forward * WORD_GAP, 0
     moves /= np.maximum(np.hypot(*moves.T) / LONGEST_JUMP, 1)[:, None]
     repeats = 2 - real
     table = np.column_stack([moves / repeats[:, None], real]).astype(np.float32)

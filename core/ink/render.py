@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ink.ink import Ink
+from core.ink.normalise import direction_of
 from core.letter_height import letter_height
 from core.strips import (
     MARGIN,
@@ -31,6 +32,7 @@ class Trail:
     start: NDArray[np.bool_]  # (points,) first point of a stroke
     points: NDArray[np.int64]  # (points,) its index in the ink
     length: float
+    leftward: bool  # written from right to left, so that the first line lies last
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ def lay_out(ink: Ink) -> Trail | None:
     moves = np.hypot(*np.diff(xy, axis=0, prepend=xy[:1]).T) * ~start
     if moves.mean() > MOST_HEIGHTS_PER_POINT:
         return None
+    leftward = direction_of(np.diff(xy, axis=0)) < 0
+    xy[:, 0] *= -1 if leftward else 1
     lines = np.split(np.arange(len(xy)), _line_starts(xy, start))
     xy /= max(letter_size(xy, start), 0.5)
     length = 0.0
@@ -62,7 +66,9 @@ def lay_out(ink: Ink) -> Trail | None:
         y -= np.interp(x, *middle_of(x, y, weights))
         xy[line] = np.column_stack([x + length + MARGIN, y])
         length += x.max() + 2 * MARGIN + 1
-    return Trail(xy.astype(np.float32), start, points, length - 1)
+    if leftward:
+        xy[:, 0] = length - 1 - xy[:, 0]
+    return Trail(xy.astype(np.float32), start, points, length - 1, leftward)
 
 
 def _line_starts(xy: Floats, start: NDArray[np.bool_]) -> list[int]:

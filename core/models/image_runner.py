@@ -45,7 +45,11 @@ class ImageRunner(Runner):
         # Ranked by column, a late dot or cross-stroke moves a span by its few points and no more.
         ranks = np.searchsorted(np.sort(trail.xy[:, 0]) * LETTER_PIXELS, columns + np.array([0, 1]))
         ranks[:, 1] = np.maximum(ranks[:, 1] - 1, ranks[:, 0])
-        return Windows.on_ink(embeddings, words, trail.points[ranks.clip(max=len(trail.xy) - 1)])
+        ranks = ranks.clip(max=len(trail.xy) - 1)
+        if trail.leftward:
+            embeddings, words = embeddings[::-1].copy(), words[::-1].copy()
+            ranks = len(trail.xy) - 1 - ranks[::-1, ::-1]
+        return Windows.on_ink(embeddings, words, trail.points[ranks])
 
     def _scan(
         self, strip: Picture

@@ -1,6 +1,6 @@
 """From a page as it was photographed to its writing alone, full ink on even paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,6 +16,7 @@ MOST_PIXELS = 9e6  # A4 at 300 dpi; larger pages are reduced
 LONGEST_SIDE = 30_000  # OpenCV's limit for warping
 SMALLEST_SIDE = 12
 INKED = 70  # darkness, of 255, from which a pixel of a clean page is part of a stroke
+PALE_STROKES = 0.8  # of the ink's level: mended strokes are uneven
 BLANK = "No handwriting was found: the page is blank, or its marks are too faint."
 NOT_WRITING = "No handwriting was found: the marks in the picture do not look like writing."
 
@@ -27,6 +28,14 @@ class CleanPage:
     marked: Picture  # a mask of the ink, and of the ruling that was taken out
     origin: tuple[float, float]  # x, y on the page of the first pixel
     factor: float  # page pixels for each pixel here
+
+    def softened(self, sigma: float) -> "CleanPage":
+        """With the specks of broken or dithered strokes run together."""
+        darkness, grey = (cv2.GaussianBlur(p, (0, 0), sigma) for p in (self.darkness, self.grey))
+        darkness = _at_full_contrast(darkness, max(ink_level(darkness), 1) * PALE_STROKES)
+        return replace(
+            self, darkness=darkness, grey=grey, marked=self.marked | above(darkness, INKED)
+        )
 
     def reduced(self, factor: float) -> "CleanPage":
         pictures = (reduced(picture, factor) for picture in (self.darkness, self.grey, self.marked))

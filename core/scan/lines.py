@@ -40,6 +40,10 @@ SHORTEST_LINE = 3  # letter heights; beside far longer lines, less is a stray lo
 LEAST_WRITING = 0.4  # share of the marks on the sheet
 SAME_SIZE = 1.2  # lines whose letters measure within this factor of the usual are drawn alike
 SHORTEST_SLOPED = 9  # letter heights; the slope of anything shorter cannot be told
+SPECKS = 8  # pixels; lower letters may be the pieces of broken strokes
+SOFTENING, JOINED = 1.5, 1.8  # a blur in pixels, and how much it raises them if they are
+COARSE = 8  # pixels that stand for a letter height until that is known
+SOFTENED = 0.86  # gives clean lines the size that they have unsoftened, and that drawn ink has
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +79,22 @@ def count_lines(scan: Scan) -> int:
     return len(find_lines(scan))
 
 
+def _mended(page: CleanPage) -> tuple[CleanPage, Picture, float]:
+    """The page, its mask and its letter height; softened if that joins specks into letters."""
+
+    def measured(page: CleanPage) -> tuple[CleanPage, Picture, float]:
+        mask = without_stray_marks(above(page.darkness, INKED))
+        return page, mask, height_of_letters(mask)
+
+    found = measured(page)
+    if found[2] < SPECKS and (soft := measured(page.softened(SOFTENING)))[2] > JOINED * found[2]:
+        return soft
+    return found
+
+
 def _lines_on(page: CleanPage, number: int, rows: int) -> list[Line]:
-    mask = without_stray_marks(above(page.darkness, INKED))
-    character = character_height(mask)
-    height = character or height_of_letters(mask)
+    page, mask, height = _mended(page)
+    height = (character := character_height(mask)) or height
     if height < SMALLEST_LETTERS:
         raise SampleError("No handwriting was found: the marks are too small or too flat to read.")
     if (factor := height / UNIT) > 1.3:  # sampling strips from larger letters would alias them
@@ -117,11 +133,21 @@ def _sizes(lines: list[Picture]) -> Floats:
 
     The page's usual one is the surer, but a heading or a cramped note has its own.
     """
-    sizes = np.array([letter_size(*outlines_of(mask)) for mask in lines]).clip(SMALLEST_LETTERS)
+    sizes = np.array([_size_of(mask) for mask in lines]).clip(SMALLEST_LETTERS)
     amounts = np.array([cv2.countNonZero(mask) for mask in lines])
     usual = np.quantile(sizes, 0.5, weights=amounts, method="inverted_cdf")
     own = sizes / np.clip(sizes / usual, 1 / SAME_SIZE, SAME_SIZE)
     return np.where(amounts < amounts.max() / 8, usual, own)
+
+
+def _size_of(line: Picture) -> float:
+    """Measured on a softened copy, since specks, ragged edges and breaks all shorten the runs."""
+    x, y = places(line)
+    along, middle = (COARSE * values for values in middle_of(x / COARSE, y / COARSE))
+    spread = np.median(np.abs(y - np.interp(x, along, middle)))  # which breaks do not change
+    soft = cv2.GaussianBlur(line, (0, 0), max(spread / 8, 0.5))
+    outlines = outlines_of(above(soft, np.median(soft[y, x]) / 2))
+    return SOFTENED * letter_size(*outlines, shortest=spread / 2)
 
 
 def _cut(

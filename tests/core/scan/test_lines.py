@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from core.errors import SampleError
 from core.formats import read_sample
@@ -75,6 +76,15 @@ def test_the_same_strips_come_from_any_copy_of_a_page(change):
             for line in (plain, changed)
         ]
         assert np.corrcoef(soft)[0, 1] > 0.8
+
+
+def test_a_dithered_page_is_mended():
+    page = page_of()
+    dithered = np.asarray(Image.fromarray(np.where(page > 240, 255, 128 + page // 2)).convert("1"))
+    for plain, mended in zip(
+        lines_of(page), lines_of(255 * dithered.astype(np.uint8)), strict=True
+    ):
+        assert mended.fine.shape[1] == pytest.approx(plain.fine.shape[1], rel=0.2)
 
 
 @pytest.mark.parametrize("text", ["harbour", "The harbour lights came on early"])

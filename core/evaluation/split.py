@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Scan
-from core.training.corpus import Item, by_writer
+from core.training.corpus import Item, by_writer, spread
 from core.training.holdout import grouped
 
 LONG = 3  # samples in a long query
-Thing = TypeVar("Thing")
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,6 @@ def splits_of(
             long = runs[:: max(-(-len(runs) * LONG // queries), 1)]
             splits.append(Split(writer, by, enrolled, spread(rest, queries), long))
     return splits
-
-
-def spread(things: Sequence[Thing], most: int) -> list[Thing]:
-    return [things[i] for i in np.linspace(0, len(things) - 1, min(most, len(things))).astype(int)]
 
 
 def shortened(sample: Sample) -> Sample:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import h5py
 import numpy as np
+from numpy.typing import NDArray
 
 from core.errors import GalleryError, SampleError
 from core.formats import Hints, Skipped, find_writers, read_sample
@@ -20,6 +22,7 @@ from core.ink.ink import Ink
 from core.progress import Listener, Progress, ignore
 from core.sample import Medium, Sample
 
+Thing = TypeVar("Thing")
 PACKED = (".h5", ".hdf5")
 
 
@@ -71,7 +74,8 @@ def read_packed(path: Path) -> list[Item]:
             data["start"],
         )
         texts = [[text.decode() for text in data[name]] for name in ("writer", "doc", "source")]
-        labels = list(zip(*texts, offsets[:-1], offsets[1:], strict=True))
+        days = [f"day {day}" for day in data["day"]] if "day" in data else [""] * len(texts[0])
+        labels = list(zip(*texts, days, offsets[:-1], offsets[1:], strict=True))
         time_ms = data.get("time_ms")
         if any(len(a) != offsets[-1] for a in (*xy, down, start, time_ms) if a is not None):
             raise ValueError("its datasets differ in length")
@@ -88,8 +92,8 @@ def read_packed(path: Path) -> list[Item]:
         )
 
     return [
-        Item(path.stem, writer, page, source, partial(load, slice(first, end)))
-        for writer, page, source, first, end in labels
+        Item(path.stem, writer, page, source, partial(load, slice(first, end)), "ink", day)
+        for writer, page, source, day, first, end in labels
     ]
 
 
@@ -149,11 +153,28 @@ def by_writer(items: Iterable[Item]) -> dict[str, list[Item]]:
     return dict(sorted(people.items()))
 
 
+def classes_of(items: Sequence[Item]) -> NDArray[np.int64]:
+    """Each item's class in training: its writer, unless they wrote on several devices in a corpus.
+
+    A person's writing by mouse has almost nothing in common with their writing by pen.
+    """
+    sources: dict[tuple[str, str], set[str]] = {}
+    for item in items:
+        sources.setdefault((item.writer, item.corpus), set()).add(item.source)
+    keys = [(i.writer, i.source if len(sources[i.writer, i.corpus]) > 1 else "") for i in items]
+    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
+    return np.array([numbers[key] for key in keys])
+
+
 def by_page(items: Iterable[Item]) -> list[list[Item]]:
     pages: dict[tuple[str, str, str], list[Item]] = {}
     for item in items:
         pages.setdefault((item.corpus, item.writer, item.page), []).append(item)
     return list(pages.values())
+
+
+def spread(things: Sequence[Thing], most: int) -> list[Thing]:
+    return [things[i] for i in np.linspace(0, len(things) - 1, min(most, len(things))).astype(int)]
 
 
 def from_sources(items: Sequence[Item], sources: Sequence[str]) -> list[Item]:

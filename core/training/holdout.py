@@ -14,13 +14,16 @@ def set_aside(
     """Items to train on, and items of writers whom no encoder may see.
 
     Everyone who wrote on one of `sources` is set aside, then others until `share` of each corpus's
-    writers are. The choice depends on names alone, so every recipe sets the same people aside.
+    writers are. Half of those who came more than once go first, since calibration has to learn how
+    writing drifts. Otherwise names alone decide, so every recipe sets the same people aside.
     """
     aside = {item.writer for item in items if item.source in sources}
     for corpus in {item.corpus for item in items}:
-        writers = {item.writer for item in items if item.corpus == corpus}
-        rest = sorted(writers - aside, key=shuffled)
-        aside.update(rest[: max(round(share * len(writers)) - len(writers & aside), 0)])
+        people = by_writer(item for item in items if item.corpus == corpus)
+        rest = sorted(people.keys() - aside, key=shuffled)
+        returning = [name for name in rest if len({item.session for item in people[name]}) > 1]
+        rest = list(dict.fromkeys([*returning[: len(returning) // 2], *rest]))
+        aside.update(rest[: max(round(share * len(people)) - len(people.keys() & aside), 0)])
     return (
         [item for item in items if item.writer not in aside],
         [item for item in items if item.writer in aside],

@@ -13,13 +13,13 @@ from core.ink.render import Pen, Trail, draw, lay_out
 from core.sample import Sample
 from core.scan.lines import find_lines
 from core.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, UNIT, Picture, shrunk
-from core.training.corpus import Item
+from core.training.corpus import Item, classes_of
 from core.training.image_augmentation import another_day, through_another_scanner, with_another_pen
 from core.training.recipes import Recipe
 from core.training.workers import in_order
 
 WIDTHS = (96, 128, 128, 160)  # pixels
-SCANNED_SHARE = 0.5
+SCANNED_SHARE = 0.6  # the CNN is all that scans have, and only a second opinion on ink
 VIRTUAL_WRITERS = 4  # as it is, and mirrored either way or both
 SPARE_ROWS = 12  # kept around a scanned line, for patches that are moved or made smaller
 
@@ -29,9 +29,9 @@ class ImageBatches:
 
     def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe = recipe
-        writers, labels = np.unique([item.writer for item in items], return_inverse=True)
-        self._writers = len(writers)
-        self.classes = self._writers * VIRTUAL_WRITERS
+        labels = classes_of(items)
+        self.real_classes = int(labels.max()) + 1
+        self.classes = self.real_classes * VIRTUAL_WRITERS
         found = list(in_order(lambda n: _lines_of(items[n].load()), range(len(items)), workers))
         self._lines = [line for lines in found for line in lines]
         self._labels = np.repeat(labels, [len(lines) for lines in found])
@@ -51,7 +51,7 @@ class ImageBatches:
         variants = random.integers(1, VIRTUAL_WRITERS, len(picks)) * virtual
         for axis, mirrored in ((1, variants % 2 == 1), (2, variants > 1)):
             patches[mirrored] = np.flip(patches[mirrored], axis)
-        return patches[:, None], self._labels[picks] + self._writers * variants
+        return patches[:, None], self._labels[picks] + self.real_classes * variants
 
     def _patch(
         self, line: Trail | Picture, width: int, random: np.random.Generator

@@ -23,10 +23,12 @@ from core.training.workers import in_order
 
 MARGIN_RAMP_STEPS = 1500
 AVERAGED_STEPS = 300
+IMPRINTED_WINDOWS = 8  # for each class, on average
 
 
 class Batches(Protocol):
     classes: int
+    real_classes: int  # the first; each kind of virtual writer then has as many
 
     def draw(self, random: np.random.Generator) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """Windows and their classes, decided by `random` alone."""
@@ -93,17 +95,38 @@ class Training:
         self._optimiser: MuonAndAdam | AdamOrSgd
         if recipe.optimiser == "muon":
             self.average = copy.deepcopy(encoder).eval()
-            self.classifier = MarginSoftmax(recipe.dimensions, batches.classes).to(device)
+            self.classifier = MarginSoftmax(
+                recipe.dimensions, batches.classes, batches.real_classes
+            ).to(device)
             self._modules.update({"classifier": self.classifier, "average": self.average})
             self._optimiser = MuonAndAdam(encoder, self.classifier, recipe.weight_decay)
         else:
             self.classifier = Softmax(encoder.get_submodule("classifier"))
             self._optimiser = AdamOrSgd(encoder, recipe)
 
+    def keep_statistics(self) -> None:
+        """Leave batch norm's means as they are. A few writers' would shift every embedding."""
+        for layer in self._encoder.modules():
+            if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
+                layer.eval()
+
+    def imprint(self) -> None:
+        """Fit the classifier to an encoder that is already trained, before the first step."""
+        if not isinstance(self.classifier, MarginSoftmax):
+            return
+        device, random = self._device, np.random.default_rng(self.recipe.seed)
+        count = -(-IMPRINTED_WINDOWS * self._batches.classes // self.recipe.batch)
+        drawn = (map(torch.from_numpy, self._batches.draw(random)) for _ in range(count))
+        with self._precision():
+            self.classifier.imprint((self.average(w.to(device)), c.to(device)) for w, c in drawn)
+
+    def _precision(self) -> torch.autocast:
+        mixed = self.recipe.precision == "mixed" and has_bfloat16(self._device)
+        return torch.autocast(self._device.type, torch.bfloat16, enabled=mixed)
+
     def run(self) -> Iterator[StepReport]:
         """Take the remaining steps, yielding after each. A group shares out every batch."""
         recipe, device, group = self.recipe, self._device, self._group
-        mixed = recipe.precision == "mixed" and has_bfloat16(device)
         averaged = [t for t in self.average.state_dict().values() if t.is_floating_point()]
         current = [t for t in self._encoder.state_dict().values() if t.is_floating_point()]
         objective = group.parallel(_Objective(self._encoder, self.classifier))
@@ -111,7 +134,7 @@ class Training:
             torch.manual_seed(seed)
             windows, labels = (tensor.to(device) for tensor in batch)
             margin = recipe.margin * min(self.step / MARGIN_RAMP_STEPS, 1)
-            with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+            with self._precision():
                 figures = objective(windows, labels, margin) * (len(labels) / recipe.batch)
             self._modules.zero_grad()
             (figures[0] * group.size).backward()  # the shares' gradients are averaged, not added

@@ -28,7 +28,7 @@ class RhsBatches:
 
     def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe, classes = recipe, _classes(items)
-        self.classes = len(classes)
+        self.classes = self.real_classes = len(classes)
         random = np.random.default_rng(recipe.seed)
         pages, starts, labels, before = [], [], [], 0
         written = by_page(items)
@@ -73,7 +73,7 @@ class PatchBatches:
 
     def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe, classes = recipe, _classes(items)
-        self.classes = len(classes)
+        self.classes = self.real_classes = len(classes)
         found = list(in_order(lambda n: _ribbons(items[n]), range(len(items)), workers))
         self._ribbons = [ribbon for ribbons in found for ribbon in ribbons]
         if not self._ribbons:

@@ -1,5 +1,7 @@
 """Simulated devices and everyday variation, which the pen encoder learns to see through."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,24 @@ VIRTUAL_WRITERS = 16  # made of each real one, who is the first
 SPREAD = np.array([0.17, 0.15, 0.12, 0.12, 0.24], np.float32)
 WANDER = 1 / 3  # of that spread, from letter to letter
 JOINED = BROKEN = 0.2  # share of RHSs
+EVENLY_SPACED, LOSSY = 0.12, 0.15  # share of simulated devices
+
+
+def evenly_spaced(ink: Ink, random: np.random.Generator) -> Ink:
+    """As programs store ink that keep the shape and drop the timing."""
+    height = letter_height(ink.xy[ink.down], ink.start[ink.down]) or 1.0
+    spacing, strokes = random.uniform(0.08, 0.3) * height, []
+    for stroke in ink.strokes():
+        path = np.cumsum(np.r_[0, np.hypot(*np.diff(stroke, axis=0).T)])
+        marks = np.linspace(0, path[-1], min(2 + int(path[-1] / spacing), 4 * len(stroke)))
+        strokes.append(np.column_stack([np.interp(marks, path, axis) for axis in stroke.T]))
+    return Ink.from_strokes(strokes)
+
+
+def with_points_lost(ink: Ink, random: np.random.Generator) -> Ink:
+    """As a busy system records it. Half the time, no timestamps show what is missing."""
+    kept = ink[(random.random(len(ink)) > random.uniform(0.1, 0.4)) | ink.start]
+    return kept if random.random() < 0.5 else replace(kept, time_ms=None)
 
 
 def on_another_device(ink: Ink, random: np.random.Generator) -> Ink:
@@ -20,6 +40,10 @@ def on_another_device(ink: Ink, random: np.random.Generator) -> Ink:
     height = letter_height(ink.xy, ink.start)
     if height == 0:
         return ink
+    if random.random() < EVENLY_SPACED:
+        ink = evenly_spaced(ink, random)
+    elif random.random() < LOSSY:
+        ink = with_points_lost(ink, random)
     path = np.hypot(*np.diff(ink.xy, axis=0)[~ink.start[1:]].T).sum() / height
     points_per_step = len(ink) / (STEPS_PER_HEIGHT * path)
     if random.random() < 0.45:
@@ -38,7 +62,7 @@ def on_another_device(ink: Ink, random: np.random.Generator) -> Ink:
     if random.random() < 0.3:
         xy += random.normal(0, height * random.uniform(0.002, 0.015), xy.shape)
     if random.random() < 0.35:
-        pixel = height / random.uniform(14, 50)
+        pixel = height / random.uniform(10, 50)
         xy = np.rint(xy / pixel) * pixel
     return Ink(xy, ink.down, ink.start, ink.time_ms)
 

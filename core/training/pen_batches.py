@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from core.ink.ink import Ink
 from core.ink.normalise import STEPS_PER_HEIGHT, normalise
 from core.models.pen_runner import PenRunner
-from core.training.corpus import Item
+from core.training.corpus import Item, classes_of
 from core.training.pen_augmentation import (
     VIRTUAL_WRITERS,
     as_virtual_writers,
@@ -19,7 +20,8 @@ from core.training.pen_augmentation import (
 from core.training.recipes import Recipe
 from core.training.workers import in_order
 
-RECORDINGS, OWN_DEVICE = 12, 4  # versions of each sample, and how many stay on its own device
+RECORDINGS, OWN_DEVICE = 8, 3  # versions of each sample, and how many stay on its own device
+VARIANTS = 3  # kinds of virtual writer in one batch: the softmax costs by its classes
 RATE_SPREAD = 0.12
 FREQUENCY = 0.75  # a writer is drawn by this power of how much they wrote
 
@@ -29,12 +31,10 @@ class PenBatches:
 
     def __init__(self, items: Sequence[Item], recipe: Recipe, workers: int = 0) -> None:
         self._recipe, self._recordings = recipe, RECORDINGS if recipe.augment else 1
-        loaded = [(item.writer, item.load()) for item in items]
-        self._inks = [ink for _, ink in loaded if isinstance(ink, Ink)]
-        names = [writer for writer, ink in loaded if isinstance(ink, Ink)]
-        writers, self._labels = np.unique(names, return_inverse=True)
-        self._writers = len(writers)
-        self.classes = self._writers * VIRTUAL_WRITERS
+        self._inks = [cast(Ink, item.load()) for item in items]
+        self._labels = classes_of(items)
+        self.real_classes = int(self._labels.max()) + 1
+        self.classes = self.real_classes * VIRTUAL_WRITERS
         self._moves = cache(self._recorded)
         if workers:
             made = list(in_order(self._all_recorded, range(len(self._inks)), workers))
@@ -58,10 +58,9 @@ class PenBatches:
             rhs[row] = piece if len(piece) == length else np.resize(piece, (length, 3))
         if self._recipe.augment:
             rhs = on_another_day(rhs, random)
-        variants = random.integers(1, VIRTUAL_WRITERS, size) * (
-            random.random(size) < self._recipe.guises
-        )
-        return as_virtual_writers(rhs, variants), self._labels[picks] + self._writers * variants
+        kinds = 1 + random.choice(VIRTUAL_WRITERS - 1, VARIANTS, replace=False)
+        variants = random.choice(kinds, size) * (random.random(size) < self._recipe.guises)
+        return as_virtual_writers(rhs, variants), self._labels[picks] + self.real_classes * variants
 
     def _all_recorded(self, index: int) -> list[NDArray[np.float16]]:
         return [self._recorded(index, recording) for recording in range(self._recordings)]

@@ -1,5 +1,6 @@
 """The processes that `torchrun` starts to train one model. Without it, a group of one."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,4 +63,5 @@ def process_group(device_name: str) -> Iterator[ProcessGroup]:
         # A process that exits while gloo's threads still hold its last tensors is aborted.
         distributed.barrier()
     finally:
+        gc.collect()  # DistributedDataParallel's cycles would keep those threads alive until exit
         distributed.destroy_process_group()

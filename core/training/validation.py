@@ -52,7 +52,7 @@ class Validation:
 
     def _draw(self, items: Sequence[Item]) -> list[tuple[Tensor, ...]]:
         people = by_writer(items)
-        few = [item for theirs in people.values() for item in theirs[:SAMPLES]]
+        few = [replace(item, source="") for theirs in people.values() for item in theirs[:SAMPLES]]
         try:
             batches, random = batches_of(few, self._recipe), np.random.default_rng(0)
         except ModelError:  # too little to make one window of, which need not stop the training

@@ -6,7 +6,7 @@ import pytest
 from core.errors import SampleError
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
-from core.training.corpus import digests_of, from_sources, read_corpus
+from core.training.corpus import classes_of, digests_of, from_sources, read_corpus
 from core.training.holdout import grouped, hold_out, set_aside
 from tests.corpora import ink_of, items_of, save_folder, save_packed
 
@@ -73,3 +73,16 @@ def test_who_is_set_aside_depends_on_names_alone():
     assert aside == again
     assert len(aside) == 4
     assert "Writer 20" in aside
+
+
+def test_one_person_s_writing_on_two_devices_is_two_classes_and_in_two_corpora_one():
+    pen, mouse, other = items_of([0], 3)
+    assert classes_of([pen, replace(mouse, source="mouse"), other]).tolist() == [0, 1, 0]
+    assert classes_of([pen, replace(other, corpus="more", source="more")]).tolist() == [0, 0]
+
+
+def test_half_of_those_who_came_back_are_set_aside_first():
+    items = items_of(range(20), 2)
+    items[:8] = [replace(item, session=item.page) for item in items[:8]]
+    aside = set_aside(items, share=0.1, sources=())[1]
+    assert len(aside) == 4 and all(item.session for item in aside)

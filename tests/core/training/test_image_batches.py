@@ -10,7 +10,7 @@ from tests.corpora import items_of
 
 
 @pytest.mark.parametrize("augment", [True, False])
-def test_half_of_the_patches_are_scanned_however_few_the_scans(augment):
+def test_most_patches_are_scanned_however_few_the_scans(augment):
     items = items_of([0], 1, medium="scan") + items_of([1, 2, 3], 2)
     batches = ImageBatches(items, replace(RECIPES["image"], batch=100, augment=augment))
     patches, labels = batches.draw(np.random.default_rng(0))
@@ -19,7 +19,7 @@ def test_half_of_the_patches_are_scanned_however_few_the_scans(augment):
     assert 0 <= patches.min() < patches.max() <= 1
     assert (patches.max(axis=(1, 2, 3)) > 0.3).all()
     variants, writers = np.divmod(labels, 4)
-    assert (writers == 0).mean() == pytest.approx(0.5, abs=0.15)
+    assert (writers == 0).mean() == pytest.approx(0.6, abs=0.15)
     assert set(writers) == set(variants) == set(range(4))
     assert batches.classes == 16
 

@@ -81,12 +81,7 @@ class Engine:
 
     def models(self, medium: Medium) -> dict[RunnerName, Model]:
         """The models that read `medium`."""
-        choice = "cnn" if medium == "scan" else self.options.runners
-        names: list[RunnerName] = ["bilstm", "cnn"] if choice == "both" else [choice]
-        cnn = self._embedder.chosen.get("cnn")
-        if choice == "both" and cnn and "ink/centre" not in cnn.calibration:
-            names.remove("cnn")  # trained on scans alone, it has nothing to say about ink
-        return {name: self.runner(name).model for name in names}
+        return self._embedder.models(medium, self.options.runners)
 
     def backend(self, medium: Medium) -> Backend:
         """For scoring writing that is in no gallery."""
@@ -233,8 +228,7 @@ class Engine:
         """Warnings about an enrolled writer."""
         writer = self.gallery.writer(name)
         media = dict.fromkeys(entry.medium for entry in writer.samples)
-        writing = [(self.identifier(m), self.enrolled(name, m)) for m in media]
-        return enrolment.advice(writer.name, writing)
+        return enrolment.advice(writer.name, list(map(self.identifier, media)), self.enrolled)
 
     def remove(self, name: str) -> None:
         self.gallery.remove(name)

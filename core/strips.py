@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 Picture = NDArray[Any]  # of bytes, which OpenCV's types cannot say; 0 is paper and 255 full ink
 
 
-def letter_size(xy: Floats, start: NDArray[np.bool_]) -> float:
+def letter_size(xy: Floats, start: NDArray[np.bool_], shortest: float = 0.0) -> float:
     """The letter height to draw a strip by, from paths as `letter_height` takes them; 0 if flat.
 
     Runs across count as much as runs up and down. Tall letters are narrow, so together they depend
@@ -33,7 +33,7 @@ def letter_size(xy: Floats, start: NDArray[np.bool_]) -> float:
     means = []
     for path in (xy, xy[:, ::-1]):
         runs = vertical_runs(path, start)[0]
-        if len(runs := runs[runs <= longest]):
+        if len(runs := runs[(runs >= shortest) & (runs <= longest)]):
             means.append(np.average(np.log(runs), weights=runs))
     return float(HEIGHT_PER_RUN * np.exp(np.mean(means))) if means else 0.0
 

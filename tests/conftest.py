@@ -7,16 +7,16 @@ from hypothesis import settings
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+DATA = Path(os.environ.get("WRITERID_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
 
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real handwriting, which is not part of the repository."""
-    if not (SHARED / "data").is_dir():
-        assert not os.environ.get("WRITERID_REQUIRE_DATA"), f"{SHARED / 'data'} is missing"
-        pytest.skip("needs the real handwriting in ../shared/data")
-    return SHARED / "data"
+    if not DATA.is_dir():
+        assert not os.environ.get("WRITERID_REQUIRE_DATA"), f"{DATA} is missing"
+        pytest.skip(f"needs the real handwriting in {DATA}")
+    return DATA
 
 
 @pytest.fixture(scope="session")

@@ -192,7 +192,7 @@ class _Writing:
         if not self.lines:
             return np.empty(0, np.float32)
         costs = _warped(_distances(piece.frames, self._frames))
-        likeness = 1 - costs / max(np.median(costs[::4]), 1e-6)
+        likeness = 1 - costs / max(float(np.median(costs[::4])), 1e-6)
         return np.asarray(likeness - BREVITY * (1 - len(piece.frames) / PIECE))
 
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.identity.calibration import RATIO_EDGES, Fusion
+from core.identity.calibration import RATIO_EDGES
 from core.identity.projection import Floats
+from core.identity.scoring import Fusion
 
 FULL_WORDS = 4.0  # with less on either side, the log ratio shrinks in proportion
 NEUTRAL = 0.3  # log10; a ratio between 1/2 and 2

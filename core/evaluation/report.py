@@ -4,19 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from core.identity.verdict import OUTCOMES
 from core.sample import Medium
 from core.wording import counted
 
 Protocol = Literal["enrol", "closed", "retrieval"]
 
 GALLERIES = {"open": "Half enrolled", "small": "Galleries of 1 to 5", "long": "Half, three lines"}
-OUTCOMES = {
-    "named": "named correctly",
-    "misnamed": "named as someone else",
-    "turned_away": "told “not enrolled”",
-    "strangers_named": "strangers named",
-    "strangers_told": "strangers told so",
-}
 FIGURES = {
     "top_1": "Best candidate right",
     "top_5": "Writer among the best five",

@@ -2,8 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,9 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from core.gallery.disk import delete_folder, make_folder, write_whole
-from core.gallery.entries import WriterEntry
-from core.gallery.lineage import Arrays, surviving
+from core.gallery.disk import make_folder, write_whole
+
+Arrays = Mapping[str, NDArray[Any]]
 
 _CHECKSUM = "__crc32__"
 
@@ -41,17 +40,6 @@ def write(path: Path, content: bytes) -> None:
     for folder in (path.parent.parent, path.parent):
         make_folder(folder)
     write_whole(path, content, draft=path.with_name("draft"), durable=False)
-
-
-def keep_only(writers: Iterable[WriterEntry], folder: Path) -> None:
-    """Empty `folder` of all that is not known to come from these writers alone. Needs the lock."""
-    keys = [w.writing_key(medium) for w in writers for medium in {s.medium for s in w.samples}]
-    kept = {path: surviving(read(path) or {}, keys) for path in folder.glob("*.safetensors")}
-    delete_folder(folder)
-    with suppress(OSError):  # a full disk must not stand in the way of a removal
-        for path, arrays in kept.items():
-            if arrays:
-                write(path, encode(arrays))
 
 
 def _checksum(arrays: Arrays) -> int:

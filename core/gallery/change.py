@@ -125,7 +125,7 @@ class Change:
         layout, removal = self.layout, bool(self._retired.samples)
         after = self.before.followed_by(self.rows, removal=removal)
         if removal:  # first, so that no moment has the writer gone and their influence left
-            self._forget(after)
+            self._forget()
         if not layout.index.exists():  # or the first change, cut short, would look like its loss
             self.write_index(self.before)
         plan = json.dumps([vars(self._created), vars(self._retired)]).encode()
@@ -144,14 +144,10 @@ class Change:
         self._write(self.layout.index, index.content())
         sync_folder(self.layout.folder)
 
-    def _forget(self, after: Index) -> None:
-        """Delete what was computed from the retired samples."""
-        for folder in map(self.layout.caches, self._retired.samples):
+    def _forget(self) -> None:
+        """Delete what was computed from the retired samples, the gallery's heads included."""
+        for folder in map(self.layout.caches, [*self._retired.samples, None]):
             delete_folder(folder)
-        if (shared := self.layout.caches(None)).exists():
-            from core.gallery.cache import keep_only
-
-            keep_only(after.snapshot.writers, shared)
 
     def _stage_sample(
         self, writer: WriterEntry, sample: Sample, digest: str, provenance: Provenance

@@ -134,8 +134,7 @@ class Gallery:
     ) -> None:
         """Keeps nothing if the write fails, or if anything was removed since `revision`.
 
-        A sample's caches go with it. Any removal deletes the gallery-wide caches, but for what
-        `lineage.traced` shows to owe nothing to the removed writing.
+        A sample's caches go with it. Any removal deletes the gallery-wide caches.
         """
         from core.gallery import cache
 

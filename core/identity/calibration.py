@@ -1,10 +1,9 @@
-"""Turns the head's scores into likelihood ratios: each writer against "nobody enrolled".
+"""Turns the head's scores into likelihood ratios, and says how high one must be to be acted on.
 
 No fixed threshold on a score holds across tablets and scripts. A small network therefore reads the
-best score beside measures of quality, and says how far to trust it.
+best score beside measures of quality, among them what the gallery's other writers reach.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -12,31 +11,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import ModelError
-from core.identity.head import Head
-from core.identity.projection import Floats, Projection, Summaries, unit
-from core.models.files import Model
+from core.identity.head import UNLIKE, Head
+from core.identity.projection import Floats, Projection, Summaries, setting_distance, unit
+from core.models.files import Arrays, Model
 from core.sample import Medium
-from core.windows import RunnerName
 
 SLOPE = 30.0  # log ratio for each unit of cosine, before the network's correction
+RIVALS = 5  # runners-up, who stand for the strangers that this gallery will meet
+COHORT = 20  # the highest other scores, against which the best is normalised
+MANY_PEERS = 12  # styles in one setting; calibration has too few devices with more to learn from
+# Where everyone's cosine is over ALIKE, the encoder does not know the script, and people match
+# themselves less well than in any simulated one. Turning somebody away then takes higher odds.
+ALIKE, UNKNOWN_SCRIPT = 0.3, 4.0
+# In a gallery larger than any trial's, the runners-up are already the best of many. The prior would
+# count that again, so this share of it is given back. It holds strangers' odds level up to 125.
+LARGEST_TRIAL, LARGE_GALLERY = 24, 0.75
+# With much writing strangers lie far off, and turning somebody away can take these log odds.
+LONG_WORDS, LONG_ODDS = (25, 45), (0, 2.5)
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
-SIZES = np.array([1, 3, 14])  # writers in a gallery
 AMOUNTS = np.array([2, 5, 10, 24])  # words
 RATIO_EDGES = np.linspace(-8, 6, 57)  # log10 likelihood ratios
-RIVALS = 5
-KINDRED = 0.25  # cosine between two writers' means, which different scripts seldom reach
+# The features that describe the circumstances and not the match. Thresholds depend on these alone.
+CONTEXT = (
+    *("query_brevity", "enrolment_brevity", "few_peers", "outsiders", "lone_writer"),
+    *("query_familiarity", "enrolment_familiarity", "query_spread", "enrolment_spread"),
+    *("query_size", "enrolment_size", "query_fault", "enrolment_fault", "fault_difference"),
+    *("setting_difference", "rivals_setting_difference", "best_kinship", "mean_kinship"),
+    "peers_impostor_score",
+)
+
+Features = dict[str, Floats]  # each (queries,)
 
 
-def quality_features(
-    projection: Projection, head: Head, queries: Summaries
-) -> tuple[Floats, Floats]:
-    """(queries, styles) scores, and the (queries, features) on which trust in the best depends."""
+def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
+    """(queries, styles) scores, and all on which trust in the best of them depends."""
     whitened = head.whitened(queries.means)
     scores = whitened @ head.rows.T
-    rival_count = min(RIVALS, len(head) - 1)
-    # The runners-up show how alike different people look here, with this script on this device.
-    leaders = np.argpartition(-scores, np.arange(rival_count + 1), axis=1)[:, : rival_count + 1]
-    top = np.take_along_axis(scores, leaders, axis=1)
+    count = min(RIVALS, len(head) - 1)
+    leaders = np.argpartition(-scores, np.arange(count + 1), axis=1)[:, : count + 1]
+    top, rivals = np.take_along_axis(scores, leaders, axis=1), leaders[:, 1:]
     # A page's many windows have few leaders between them, so each leader is worked on once.
     rows, places = np.unique(leaders, return_inverse=True)
     directions = unit(head.styles.means[rows])
@@ -44,46 +57,74 @@ def quality_features(
     winners, winner = np.unique(leaders[:, 0], return_inverse=True)
     styles = head.styles[winners]
     kinship = (unit(styles.means) @ directions.T)[winner[:, None], places[:, 1:]]
-    # Beating somebody who uses another script proves nothing, so only kindred rivals count.
-    kindred = kinship > KINDRED
-    count = kindred.sum(axis=1)
-
-    def over_rivals(name: str, values: Floats) -> dict[str, Floats]:
-        values = values * kindred
-        best, mean = values.max(axis=1, initial=0), values.sum(axis=1) / np.maximum(count, 1)
-        return {f"best_rival_{name}": best, f"mean_rival_{name}": mean}
-
     writer, enrolled = styles[winner], head.whitened(styles.means)
-    own_score = np.vecdot(enrolled, head.rows[winners])[winner]
     distance = _size(queries.means - writer.means)
     chance = (writer.spread + 0.05) * (1 / (queries.words + 1) + 1 / (writer.words + 1))
-    query_traits = projection.particular(queries.means)
-    writer_traits = projection.particular(styles.means)
+    # Beating somebody who uses another script proves nothing.
+    distances = setting_distance(styles.setting[:, None], head.styles.setting)
+    apart = np.log1p(distances[winner[:, None], rivals])
+    alike = 1 / (1 + (distances / UNLIKE) ** 4)  # in setting; the winner is one of them
+    peers = alike.sum(axis=1)[winner]
+    impostor = (alike @ head.impostor_scores)[winner] / peers
+
+    def mean(of_rivals: Floats) -> Floats:
+        return np.asarray(of_rivals.sum(axis=1) / max(count, 1))
+
+    def best(of_rivals: Floats) -> Floats:
+        return np.asarray(of_rivals.max(axis=1) if count else np.zeros(len(queries)))
+
     features = {
         "score": top[:, 0],
         "cosine": cosines[:, 0],
+        "whitened_cosine": np.vecdot(whitened, enrolled[winner]),
+        **_normalised_scores(scores, impostor, 1 - 1 / np.minimum(peers, MANY_PEERS)),
         "distance": np.log(distance + 0.01),
         "distance_over_chance": np.log(distance / chance + 0.1),
+        "best_rival_score": best(top[:, 1:]),
+        "mean_rival_score": mean(top[:, 1:]),
+        "best_rival_cosine": best(cosines[:, 1:]),
+        "mean_rival_cosine": mean(cosines[:, 1:]),
         "query_brevity": 1 / np.sqrt(queries.words + 0.5),
         "enrolment_brevity": 1 / np.sqrt(writer.words + 0.5),
-        "enrolment_spread": np.log(writer.spread + 0.05),
+        "few_peers": 1 / np.sqrt(np.minimum(peers, MANY_PEERS)),
+        "outsiders": np.log(len(head) / peers),
+        "lone_writer": np.full(len(queries), count == 0),
         "query_familiarity": queries.familiarity,
         "enrolment_familiarity": writer.familiarity,
-        "few_rivals": 1 / np.sqrt(count + 1),
-        "no_rivals": count == 0,
-        **over_rivals("score", top[:, 1:]),
-        **over_rivals("cosine", cosines[:, 1:]),
-        **over_rivals("kinship", kinship),
-        "own_score": own_score,
-        "share_of_own_score": top[:, 0] / np.maximum(own_score, 0.05),
-        "whitened_cosine": np.vecdot(whitened, enrolled[winner]),
+        "query_spread": np.log(queries.spread + 0.05),
+        "enrolment_spread": np.log(writer.spread + 0.05),
         "query_size": np.log(_size(queries.means) + 0.01),
         "enrolment_size": np.log(_size(styles.means) + 0.01)[winner],
-        "query_spread": np.log(queries.spread + 0.05),
-        "particular_cosine": np.vecdot(unit(query_traits), unit(writer_traits)[winner]),
-        "particular_distance": np.log(_size(query_traits - writer_traits[winner]) + 0.01),
+        "query_fault": queries.faults.clip(0, 1).max(axis=1),
+        "enrolment_fault": writer.faults.clip(0, 1).max(axis=1),
+        "fault_difference": np.abs(queries.faults - writer.faults).max(axis=1),
+        "setting_difference": np.log1p(setting_distance(queries.setting, writer.setting)),
+        "rivals_setting_difference": mean(apart),
+        "best_kinship": best(kinship),
+        "mean_kinship": mean(kinship),
+        "peers_impostor_score": impostor,
     }
-    return scores, np.column_stack(list(features.values())).astype(np.float32)
+    return scores, {name: values.astype(np.float32) for name, values in features.items()}
+
+
+def _normalised_scores(scores: Floats, impostor: Floats, known: Floats) -> Features:
+    """The best score against the query's other scores (T-norm), and the gallery's impostors.
+
+    Each fades to 0 where there are too few writers to tell; `known` says that of the second.
+    """
+    ranked = np.sort(scores, axis=1)[:, -1 - COHORT :]
+    top, rest = ranked[:, -1], ranked[:, :-1] if ranked.shape[1] > 1 else ranked
+    weight, spread = max(1 - 3 / ranked.shape[1], 0), rest.std(axis=1) + 0.01
+
+    def over(other: Floats) -> Floats:
+        return np.asarray(np.log((top.clip(0) + 0.03) / (other.clip(0) + 0.03)))
+
+    return {
+        "t_norm": weight * ((top - rest.mean(axis=1)) / spread).clip(0, 12),
+        "rivals_spread": weight * np.log(spread / 0.05),
+        "over_rivals": weight * over(rest[:, -3:].mean(axis=1)),
+        "over_impostors": known * over(impostor),
+    }
 
 
 def _size(vectors: Floats) -> Floats:
@@ -91,31 +132,74 @@ def _size(vectors: Floats) -> Floats:
     return np.asarray(np.vecdot(vectors, vectors) / vectors.shape[1])
 
 
+def table_of(features: Features, names: tuple[str, ...] = ()) -> Floats:
+    """(queries, features), of those named or else of all."""
+    return np.column_stack([features[name] for name in names or features])
+
+
+def standardised(table: Floats, limits: Floats) -> Floats:
+    """Features held to the range that was fitted on, from -2 to 2, and a last column of ones."""
+    shares = np.clip((table - limits[0]) / (limits[1] - limits[0] + 1e-6), 0, 1)
+    return np.column_stack([4 * shares - 2, np.ones(len(table), np.float32)])
+
+
 @dataclass(frozen=True, eq=False)
 class CalibrationNet:
-    """One hidden layer beside a linear path. Inputs are held to the range that it was fitted on."""
+    """One hidden layer beside a linear path."""
 
     limits: Floats  # (2, features)
     hidden: Floats  # (features + 1, units), the last row being the bias
     output: Floats  # (units + features + 1, 2)
 
-    def __call__(self, features: Floats) -> tuple[Floats, Floats]:
-        """The log ratio summed over all writers, and the slope by which scores share it out."""
-        inputs = standardised(features, self.limits)
-        both = np.column_stack([np.tanh(inputs @ self.hidden), inputs]) @ self.output
-        return both[:, 0], np.asarray(SLOPE * np.exp(both[:, 1]))
+    def __call__(self, scores: Floats, features: Features) -> Floats:
+        """(queries, styles) natural log ratios. The network gives their sum and their slope."""
+        inputs = standardised(table_of(features), self.limits)
+        total, slope = (np.column_stack([np.tanh(inputs @ self.hidden), inputs]) @ self.output).T
+        among = SLOPE * np.exp(slope)[:, None] * (scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(among + (total - np.log(np.exp(among).sum(axis=1)))[:, None])
 
 
-def standardised(features: Floats, limits: Floats) -> Floats:
-    """Features from -2 to 2, and a last column of ones."""
-    shares = np.clip((features - limits[0]) / (limits[1] - limits[0] + 1e-6), 0, 1)
-    return np.column_stack([4 * shares - 2, np.ones(len(features), np.float32)])
+@dataclass(frozen=True, eq=False)
+class Thresholds:
+    """The log odds that only a set share of wrong answers reach, by quantile regression.
+
+    Hard circumstances spread the odds differently from easy ones, so one figure would name too many
+    strangers in some and too few enrolled writers in others.
+    """
+
+    context_limits: Floats  # (2, CONTEXT)
+    quantiles: Floats  # (CONTEXT + 1, 2) for naming a stranger, and for turning a writer away
+    rate_shifts: Floats  # (RATES,) added to the first
+
+    def __call__(self, features: Features, false_naming_rate: float) -> Floats:
+        """(queries, 2) the log odds needed for a name, and for "not enrolled". Never under even."""
+        needed = standardised(table_of(features, CONTEXT), self.context_limits) @ self.quantiles
+        needed[:, 0] = np.maximum(needed[:, 0], 0)
+        needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
+        needed[:, 1] += UNKNOWN_SCRIPT * np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
+        words = features["query_brevity"] ** -2 - 0.5
+        needed[:, 1] = np.maximum(needed[:, 1], np.interp(words, LONG_WORDS, LONG_ODDS))
+        return np.asarray(np.maximum(needed, 0))
+
+    def raised(self, by: NDArray[Any]) -> "Thresholds":
+        """With (2,) log odds added."""
+        quantiles = np.vstack([self.quantiles[:-1], self.quantiles[-1] + by]).astype(np.float32)
+        return Thresholds(self.context_limits, quantiles, self.rate_shifts)
 
 
-def log_ratios(scores: Floats, total: Floats, slope: Floats) -> Floats:
-    """(queries, writers) natural logs, whose exponentials add up to that of `total`."""
-    among = slope[:, None] * (scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(among + (total - np.log(np.exp(among).sum(axis=1)))[:, None])
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What one way of scoring gave in calibration's trials."""
+
+    thresholds: Thresholds
+    comparisons: Floats  # (AMOUNTS, 2, bins) same-writer and different-writer trials in RATIO_EDGES
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return vars(self.thresholds) | {"comparisons": self.comparisons}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Record":
+        return cls(_built(Thresholds, arrays), arrays["comparisons"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,34 +208,38 @@ class Calibration:
 
     projection: Projection
     network: CalibrationNet
-    stranger_odds: Floats  # the log odds that strangers reach: see Fusion
-    comparisons: Floats  # (2, bins) same-writer and different-writer trials in RATIO_EDGES
+    record: Record
+    caution: float = 0.0  # log odds asked in addition, because few writers were at hand
 
-    def weigh(self, head: Head, queries: Summaries) -> Floats:
-        """(queries, writers) log likelihood ratios."""
-        scores, features = quality_features(self.projection, head, queries)
-        ratios = log_ratios(scores, *self.network(features))
-        if len(head) == len(head.keys):
-            return ratios
+    def weigh(self, head: Head, queries: Summaries) -> tuple[Floats, Features]:
+        """(queries, writers) log likelihood ratios, and the features behind them."""
+        scores, features = quality_features(head, queries)
         # Calibration's strangers share the query's script, so a second style costs nothing.
-        return np.asarray(np.maximum.reduceat(ratios, head.firsts, axis=1))
+        ratios = np.maximum.reduceat(self.network(scores, features), head.firsts, axis=1)
+        beyond = np.maximum(np.log(len(head) / LARGEST_TRIAL) - features["outsiders"], 0)
+        return ratios + LARGE_GALLERY * beyond[:, None].astype(np.float32), features
 
-    def to_arrays(self, medium: Medium) -> dict[str, NDArray[Any]]:
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
         parts = self.projection, self.network
         arrays = {field.name: getattr(part, field.name) for part in parts for field in fields(part)}
-        arrays |= {"stranger_odds": self.stranger_odds, "comparisons": self.comparisons}
-        return {f"{medium}/{name}": array for name, array in arrays.items()}
+        return arrays | self.record.to_arrays() | {"caution": np.array([self.caution], np.float32)}
 
     @classmethod
     def of(cls, model: Model, medium: Medium) -> "Calibration":
-        def part(kind: Any) -> Any:
-            return kind(*(model.calibration[f"{medium}/{field.name}"] for field in fields(kind)))
+        arrays = model.part(medium)
+        if not is_calibrated(model, medium):
+            cause = "was calibrated by an earlier WriterID" if arrays else "was not calibrated"
+            raise ModelError(f"This model {cause} for {medium} samples. See `writerid calibrate`.")
+        parts = _built(Projection, arrays), _built(CalibrationNet, arrays)
+        return cls(*parts, Record.from_arrays(arrays), float(arrays["caution"][0]))
 
-        try:
-            rest = (model.calibration[f"{medium}/{n}"] for n in ("stranger_odds", "comparisons"))
-            return cls(part(Projection), part(CalibrationNet), *rest)
-        except KeyError as error:
-            raise ModelError(f"This model was not calibrated for {medium} samples.") from error
+
+def is_calibrated(model: Model, medium: Medium) -> bool:
+    return "quantiles" in model.part(medium)
+
+
+def _built(kind: Any, arrays: Arrays) -> Any:
+    return kind(*(arrays[field.name] for field in fields(kind)))
 
 
 def probabilities(log_ratios: Floats) -> NDArray[np.float64]:
@@ -165,33 +253,6 @@ def log_odds(probability: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.log(probability + 1e-15) - np.log(1 - probability + 1e-15))
 
 
-def nearness(values: NDArray[Any], knots: NDArray[Any]) -> NDArray[np.float64]:
-    """(values, knots) weights that interpolate between the knots on a log scale."""
-    return np.column_stack(
-        [np.interp(np.log(values), np.log(knots), one) for one in np.eye(len(knots))]
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class Fusion:
-    """How the runners' log ratios add up. They read the same writing, so each counts in part."""
-
-    weights: Mapping[RunnerName, float]
-    bias: float
-    stranger_odds: Floats  # (SIZES, AMOUNTS, RATES)
-    comparisons: Floats  # (2, bins) same-writer and different-writer trials in RATIO_EDGES
-
-    def comparisons_for(self, words: float) -> Floats:
-        """(2, bins) of the trials whose shorter side had about this much writing."""
-        return self.comparisons
-
-    def __call__(self, ratios: Mapping[RunnerName, Floats]) -> Floats:
-        if len(ratios) == 1:
-            return next(iter(ratios.values()))
-        return np.asarray(sum(self.weights[name] * ratios[name] for name in ratios) + self.bias)
-
-
-def fusion_keys(partner: Model) -> list[str]:
-    """Where a CNN's file keeps its fusion with one pen model. Terms are two weights and a bias."""
-    parts = ("terms", "stranger_odds", "comparisons")
-    return [f"ink/with {partner.fingerprint}/{part}" for part in parts]
+def nearest_amount(words: NDArray[Any] | float) -> NDArray[np.int64]:
+    """The place in AMOUNTS that is nearest on a log scale."""
+    return np.asarray(np.searchsorted(np.sqrt(AMOUNTS[1:] * AMOUNTS[:-1]), words))

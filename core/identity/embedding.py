@@ -17,6 +17,7 @@ from core.ink.passages import passages
 from core.ink.plausibility import POSITION_JUMPS, why_not_handwriting
 from core.models.architectures import runner_type
 from core.models.files import Model, read_model, shipped_model
+from core.options import RunnerChoice
 from core.sample import Medium, Sample, medium_of
 from core.windows import RunnerName, Windows
 
@@ -92,6 +93,14 @@ class Embedder:
             model = self.chosen.get(name) or read_model(shipped_model(name))
             self._runners[name] = runner_type(model.architecture)(model, self.compute)
         return self._runners[name]
+
+    def models(self, medium: Medium, choice: RunnerChoice) -> dict[RunnerName, Model]:
+        """The models that read `medium`."""
+        choice = "cnn" if medium == "scan" else choice
+        names: list[RunnerName] = ["bilstm", "cnn"] if choice == "both" else [choice]
+        if choice == "both" and "cnn" in self.chosen and not self.chosen["cnn"].part("ink"):
+            names.remove("cnn")  # trained on scans alone, it has nothing to say about ink
+        return {name: self.runner(name).model for name in names}
 
     def take_notices(self) -> list[str]:
         if not self._runners:

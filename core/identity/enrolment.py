@@ -17,6 +17,7 @@ from core.sample import Medium
 
 ENOUGH_WORDS = 20.0  # what an enrolment asks for
 RIVALS = 24  # the nearest writers, among whom the check is made: the rest seldom come first
+TWINS = 4  # the same, when looking for one person under two names
 MOST_FOLDS = 6  # each costs a fit
 # The natural log ratio, one writer against two, below which the user is asked. It is a little
 # under even odds, since most writing is offered under the right name.
@@ -68,9 +69,21 @@ class EnrolmentCheck:
     warnings: tuple[str, ...]  # all of the above that needs saying, as sentences
 
 
-def resemblance(identifier: Identifier, name: str, reading: Reading) -> Candidate | None:
-    """Somebody other than `name` as whom this writing would be identified."""
-    verdict = identifier.without(name).verdict(reading, one_hand=True)
+def resemblance(
+    identifier: Identifier, name: str, reading: Reading, enrolled: Enrolled
+) -> Candidate | None:
+    """Somebody other than `name` as whom this writing would be identified.
+
+    A head that holds `name` has learnt to tell them from a twin, so it is fitted without them.
+    """
+    others = identifier.without(name)
+    if name in identifier.writers and (nearest := _rivals(others, reading, TWINS)):
+        backend = identifier.scorer.backend
+        chosen = np.log(len(nearest) / len(others.writers))  # they are the nearest of many
+        backend = replace(backend, fusion=backend.fusion.adapted(np.array([1, chosen, 0, 0])))
+        scorer = backend.fit({rival: enrolled(rival, reading.medium) for rival in nearest})
+        others = replace(others, scorer=scorer)
+    verdict = others.verdict(reading, one_hand=True)
     return verdict.candidates[0] if verdict.writer else None
 
 
@@ -91,9 +104,10 @@ def warnings_about(words: float, resembles: Candidate | None, missed: int = 0) -
     return tuple(warnings)
 
 
-def advice(name: str, writing: Sequence[tuple[Identifier, Reading]]) -> tuple[str, ...]:
+def advice(name: str, identifiers: Sequence[Identifier], enrolled: Enrolled) -> tuple[str, ...]:
     """Warnings about an enrolled writer, from their writing in each medium."""
-    matches = (resemblance(identifier, name, reading) for identifier, reading in writing)
+    writing = [(each, enrolled(name, each.scorer.backend.medium)) for each in identifiers]
+    matches = (resemblance(identifier, name, reading, enrolled) for identifier, reading in writing)
     words = sum(reading.words for _, reading in writing)
     return warnings_about(words, next(filter(None, matches), None))
 
@@ -213,9 +227,10 @@ def check(
     for medium in dict.fromkeys(reading.medium for reading in readings):
         mine = {n: reading for n, reading in enumerate(readings) if reading.medium == medium}
         new, identifier = merged(list(mine.values())), identifier_in(medium, quietly)
-        resembles = resembles or resemblance(identifier, name, new)
+        resembles = resembles or resemblance(identifier, name, new, enrolled)
         rivals = {
-            rival: enrolled(rival, medium) for rival in _rivals(identifier.without(name), new)
+            rival: enrolled(rival, medium)
+            for rival in _rivals(identifier.without(name), new, RIVALS)
         }
         earlier = enrolled(name, medium)
         everything = merged([earlier, new])
@@ -244,11 +259,11 @@ def check(
     return EnrolmentCheck(words, tuple(losses), verdicts, resembles, doubted, warnings)
 
 
-def _rivals(identifier: Identifier, reading: Reading) -> list[str]:
+def _rivals(identifier: Identifier, reading: Reading, count: int) -> list[str]:
     """The writers who come nearest, oldest first."""
     if not identifier.writers or not reading.windows:
         return []
-    nearest = np.sort(np.argsort(-identifier.scorer.ratios(reading.windows)[0])[:RIVALS])
+    nearest = np.sort(np.argsort(-identifier.scorer.ratios(reading.windows)[0])[:count])
     return [identifier.writers[row] for row in nearest]
 
 

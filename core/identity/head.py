@@ -1,59 +1,71 @@
 """The classifier head: the only part that enrolment trains.
 
-The oldest writers, the founders, set a whitening that discounts what varies within one hand in
-this gallery, and their rows are fine-tuned together. Each later writer's row is fine-tuned against
-their nearest older neighbours alone, so that enrolling costs the same in a gallery of any size.
-A writer with several styles has a row for each.
+A whitening discounts what varies within one hand in this gallery, and what all its hands share.
+Everyone's rows are then fine-tuned together, so the order of enrolment does not matter. A writer
+with several styles has a row for each.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.gallery.entries import key_of
-from core.identity.projection import Floats, Projection, Summaries, unit, whitening_of
+from core.identity.projection import (
+    Floats,
+    Projection,
+    Summaries,
+    setting_distance,
+    unit,
+    whitening_of,
+    window_points,
+)
 from core.progress import Listener, Progress, ignore
 from core.windows import Windows
 
-FOUNDERS = 128  # more than a large study has: later rows are ranked less well
-NEIGHBOURS = 15
+# Weights and steps were chosen on eight corpora, whose errors depend little on them.
+WITHIN, BETWEEN = 0.03, 0.01  # a style's scatter, and its mean, against the projection's 1
+STEPS, RATE, MOMENTUM, SCALE = 12, 1.0, 0.8, 17.0
+MOST_WINDOWS = 96  # of one style, which bounds the work
+HELD_OUT = 0.3  # of a style: a line or so of a usual enrolment
 SEATS = 16  # classes in a fine-tuning at least; training writers take those that are left
-MOST_WINDOWS = 128  # of one writer, so that nobody swamps the rest
-KEPT_STYLES = 256  # whose windows stay in memory during one fit
-PRIOR_WINDOWS = 2000  # the weight of the training writers' variation against the gallery's own
-STEPS, RATE, MOMENTUM, SCALE = 20, 0.5, 0.8, 20.0
+CROWD, RIVALS = 128, 40  # among more styles than the first, windows meet only the nearest rows
 BLOCK_WORDS = 2.0  # writing is sorted into styles this much at a time
 FEWEST_WORDS = 4.0  # in a style
-UNLIKE = 0.3  # cosine between two styles' means; two lines in one style seldom fall under 0.4
+UNLIKE = 6.0  # setting distance; it is under 5 within a script, and over 30 between two
 MOST_STYLES = 4
 STAGE = "Fine-tuning the head"
 
-Keys = NDArray[np.uint64]
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """One writer's writing of one kind, such as one script, as much as a fit needs of it."""
+
+    summary: Summaries  # one row
+    points: Floats  # (windows, dimensions) projected
+
+    @classmethod
+    def of(cls, projection: Projection, windows: Windows) -> "Style":
+        chosen = np.linspace(0, len(windows) - 1, min(len(windows), MOST_WINDOWS)).astype(np.int64)
+        return cls(projection.summarise(windows), window_points(projection, windows)[chosen])
 
 
 @dataclass(frozen=True, eq=False)
 class Head:
-    """Depends only on the writers' windows and their order, never on how it was reached."""
-
     whitening: Floats  # (dimensions, dimensions)
     rows: Floats  # (styles, dimensions) unit vectors in the whitened space
     styles: Summaries  # writer by writer; most have one
-    row_keys: Keys  # (styles,) of all the writing that each row was fitted on
-    sources: Keys  # (styles, 1 + NEIGHBOURS) each row's writer, then a later writer's neighbours
+    impostor_scores: Floats  # (styles,) that each reaches among the others
     counts: NDArray[np.int64]  # (writers,) styles
-    keys: Keys  # (writers,) of each writer's writing
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, writers: NDArray[np.bool_]) -> "Head":
         kept = np.repeat(writers, self.counts)
-        styles = self.rows[kept], self.styles[kept], self.row_keys[kept], self.sources[kept]
-        return Head(self.whitening, *styles, self.counts[writers], self.keys[writers])
+        styles = self.rows[kept], self.styles[kept], self.impostor_scores[kept]
+        return Head(self.whitening, *styles, self.counts[writers])
 
     @property
     def firsts(self) -> NDArray[np.int64]:
@@ -70,131 +82,106 @@ class Head:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Head":
         styles = Summaries(*(arrays[field.name] for field in fields(Summaries)))
-        rest = (arrays[name] for name in ("row_keys", "sources", "counts", "keys"))
-        return cls(arrays["whitening"], arrays["rows"], styles, *rest)
+        return cls(
+            arrays["whitening"], arrays["rows"], styles, arrays["impostor_scores"], arrays["counts"]
+        )
 
 
 def fit_head(
-    projection: Projection,
-    keys: Keys,
-    load: Callable[[int], list[Windows]],
-    *,
-    previous: Head | None = None,
-    listener: Listener = ignore,
+    projection: Projection, writers: Sequence[Sequence[Style]], listener: Listener = ignore
 ) -> Head:
-    """The head for writers 0, 1, ... whose styles `load` gives. `previous` only saves work."""
-    load = lru_cache(FOUNDERS)(load)
-    styles, counts = _summaries(projection, keys, load, previous, listener)
-    owners = np.repeat(np.arange(len(keys)), counts)
-    ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
-    style_keys = np.column_stack([keys[owners], ranks.astype(np.uint64)])
-    points = lru_cache(KEPT_STYLES)(
-        lambda row: _points(projection, load(int(owners[row]))[ranks[row]])
-    )
-    founding_key = key_of(keys[:FOUNDERS].tobytes())
-    rows = np.zeros_like(styles.means)
-    row_keys = np.full(len(rows), founding_key, np.uint64)
-    sources = np.repeat(keys[owners, None], 1 + NEIGHBOURS, axis=1)
-    fitted = {}
-    if previous is not None and previous.row_keys[0] == founding_key:
-        whitening = previous.whitening
-        size = min(len(keys), len(previous.keys))
-        done = int(counts[: np.cumprod(keys[:size] == previous.keys[:size]).sum()].sum())
-        rows[:done], row_keys[:done] = previous.rows[:done], previous.row_keys[:done]
-        sources[:done] = previous.sources[:done]
-        fitted = dict(zip(previous.row_keys[done:].tolist(), previous.rows[done:], strict=True))
-    else:
-        done = int(counts[:FOUNDERS].sum())
-        windows = [points(row) for row in range(done)]
-        whitening = _whitening(windows)
-        rows[:done] = _fine_tune(windows, styles.means[:done], projection, whitening, listener)
-    directions = unit(styles.means)
-    for row in range(done, len(rows)):
-        listener(Progress(STAGE, row - done, len(rows) - done))
-        nearest = np.argsort(-(directions[:row] @ directions[row]))[:NEIGHBOURS]
-        group = [row, *np.sort(nearest).tolist()]
-        sources[row, : len(group)] = keys[owners[group]]
-        row_keys[row] = key = key_of(row_keys[0].tobytes() + style_keys[group].tobytes())
-        if key not in fitted:
-            windows = [points(member) for member in group]
-            fitted[key] = _fine_tune(windows, styles.means[group], projection, whitening, ignore)[0]
-        rows[row] = fitted[key]
-    return Head(whitening, rows, styles, row_keys, sources, counts, keys)
+    styles = [style for theirs in writers for style in theirs]
+    summaries, points = Summaries.join([s.summary for s in styles]), [s.points for s in styles]
+    whitening = _whitening(points, summaries.means)
+    rows = _fine_tune(points, summaries.means, projection.cohort, whitening, listener)
+    counts = np.array(list(map(len, writers)))
+    return Head(whitening, rows, summaries, _impostor_scores(points, projection.cohort), counts)
 
 
-def head_of(
-    projection: Projection, writers: Sequence[list[Windows]], listener: Listener = ignore
-) -> Head:
-    """A head for writers who are in no gallery, each given as their styles."""
-    keys = np.arange(len(writers), dtype=np.uint64)
-    return fit_head(projection, keys, writers.__getitem__, listener=listener)
+def _impostor_scores(styles: Sequence[Floats], cohort: Floats) -> Floats:
+    """The best score that each style's last part gets from other rows, in a head fitted without it.
+
+    Each writer is a stranger to the rest, so a gallery is its own reference population. What the
+    part gets from its own row is left aside: that follows the words more than the hand.
+    """
+    parts = [np.split(points, [len(points) - int(HELD_OUT * len(points))]) for points in styles]
+    kept, asked = [first for first, _ in parts], np.array([last.sum(axis=0) for _, last in parts])
+    means = np.array([points.sum(axis=0) / max(len(points), 1) for points in kept])
+    whitening = _whitening(kept, means)
+    scores = unit(asked @ whitening) @ _fine_tune(kept, means, cohort, whitening, ignore).T
+    np.fill_diagonal(scores, 0)
+    return np.asarray(scores.max(axis=1))
 
 
-def _summaries(
-    projection: Projection,
-    keys: Keys,
-    load: Callable[[int], list[Windows]],
-    previous: Head | None,
-    listener: Listener,
-) -> tuple[Summaries, NDArray[np.int64]]:
-    """Of every style, and how many each writer has."""
-    known: dict[int, range] = {}
-    parts, size = [], 0
-    if previous is not None:
-        spans = map(range, previous.firsts.tolist(), previous.counts.cumsum().tolist())
-        known = dict(zip(previous.keys.tolist(), spans, strict=True))
-        parts, size = [previous.styles], len(previous)
-    missing = [(writer, key) for writer, key in enumerate(keys.tolist()) if key not in known]
-    for done, (writer, key) in enumerate(missing):
-        listener(Progress("Reading the enrolled writing", done, len(missing)))
-        styles = load(writer)
-        parts += map(projection.summarise, styles)
-        known[key] = range(size, size := size + len(styles))
-    rows = [known[key] for key in keys.tolist()]
-    chosen = np.array([row for theirs in rows for row in theirs])
-    return Summaries.join(parts)[chosen], np.array([len(theirs) for theirs in rows])
+def styles_in(projection: Projection, windows: Windows) -> list[Style]:
+    """Sorts a writer's windows by setting, since the mean of two scripts resembles neither."""
+    found: list[Windows] = []
+    waiting = [windows]
+    while waiting:
+        style = waiting.pop(0)
+        halves = _halves(projection, style) if len(found) + len(waiting) + 2 <= MOST_STYLES else []
+        waiting += halves
+        if not halves:
+            found.append(style)
+    return [Style.of(projection, style) for style in found]
 
 
-def _points(projection: Projection, windows: Windows) -> Floats:
-    chosen = np.linspace(0, len(windows) - 1, min(len(windows), MOST_WINDOWS)).astype(np.int64)
-    return projection.project(windows.embeddings[chosen])
+def _halves(projection: Projection, windows: Windows) -> list[Windows]:
+    """Two-means over blocks of windows; nothing unless the two are far apart."""
+    if windows.words.sum() < 2 * FEWEST_WORDS:
+        return []
+    block = np.unique(windows.words.cumsum() // BLOCK_WORDS, return_inverse=True)[1]
+    blocks = projection.summarise(windows, block == np.arange(block[-1] + 1)[:, None]).setting
+    offsets = blocks - blocks.mean(axis=0)
+    second = offsets @ np.linalg.svd(offsets, full_matrices=False)[2][0] > 0
+    for _ in range(5):
+        if second.all() or not second.any():
+            return []
+        centres = np.array([blocks[~second].mean(axis=0), blocks[second].mean(axis=0)])
+        second = setting_distance(blocks[:, None], centres).argmin(axis=1) == 1
+    if setting_distance(*centres) < UNLIKE:
+        return []
+    halves = [windows[second[block] == second[0]], windows[second[block] != second[0]]]
+    return halves if min(half.words.sum() for half in halves) >= FEWEST_WORDS else []
 
 
-def _whitening(writers: Sequence[Floats]) -> Floats:
-    deviations = np.concatenate([each - each.sum(0) / max(len(each), 1) for each in writers])
-    prior = PRIOR_WINDOWS * np.eye(deviations.shape[1], dtype=np.float32)
-    return whitening_of(deviations.T @ deviations + prior)
+def _whitening(styles: Sequence[Floats], means: Floats) -> Floats:
+    within = [
+        (p - mean) * np.float32(WITHIN / max(len(p), 1)) ** 0.5
+        for p, mean in zip(styles, means, strict=True)
+    ]
+    centre = means.mean(axis=0, keepdims=True)
+    shared = (len(means) - 1) ** 0.5 * centre  # but a lone writer's is their own hand
+    offsets = np.concatenate([*within, BETWEEN**0.5 * np.vstack([means - centre, shared])])
+    return whitening_of(offsets.T @ offsets + np.eye(means.shape[1], dtype=np.float32))
 
 
 def _fine_tune(
-    writers: Sequence[Floats],
-    means: Floats,
-    projection: Projection,
-    whitening: Floats,
-    listener: Listener,
+    styles: Sequence[Floats], means: Floats, cohort: Floats, whitening: Floats, listener: Listener
 ) -> Floats:
-    """Gradient descent on the softmax loss from each writer's mean. Writers weigh the same.
+    """Gradient descent on the softmax loss from each style's mean. Styles weigh the same.
 
     In a small gallery the nearest training writers stand by as fixed classes, so that even a lone
     writer has rivals.
     """
-    counts = np.array([len(points) for points in writers])
-    labels = np.repeat(np.arange(len(writers)), counts)
-    truth = np.arange(len(labels)), labels
+    counts = np.array([len(points) for points in styles])
+    labels = np.repeat(np.arange(len(styles)), counts)
     weights = (1 / counts[labels]).astype(np.float32)
-    windows, rows = unit(np.concatenate(writers) @ whitening), unit(means @ whitening)
-    free_seats = max(SEATS - len(writers), 0)
-    nearest = np.argsort(-(unit(means) @ projection.cohort.T).max(axis=0))[:free_seats]
-    background = np.exp(SCALE * (windows @ unit(projection.cohort[nearest] @ whitening).T)).sum(
-        axis=1
-    )
+    windows, rows = unit(np.concatenate(styles) @ whitening), unit(means @ whitening)
+    nearest = np.argsort(-(unit(means) @ cohort.T).max(axis=0))[: max(SEATS - len(styles), 0)]
+    background = np.exp(SCALE * (windows @ unit(cohort[nearest] @ whitening).T)).sum(axis=1)
+    contests = _contests(rows, counts, labels)
 
     def assess(rows: Floats) -> tuple[float, Floats]:
-        posteriors = np.exp(SCALE * (windows @ rows.T))
-        posteriors /= (posteriors.sum(axis=1) + background)[:, None]
-        loss = -float(weights @ np.log(posteriors[truth])) / len(writers)
-        posteriors[truth] -= 1
-        return loss, (posteriors * weights[:, None]).T @ windows
+        loss, gradient = 0.0, np.zeros_like(rows)
+        for span, rivals, truth in contests:
+            posteriors = np.exp(SCALE * (windows[span] @ rows[rivals].T))
+            posteriors /= (posteriors.sum(axis=1) + background[span])[:, None]
+            right = np.arange(len(truth)), truth
+            loss -= float(weights[span] @ np.log(posteriors[right])) / len(styles)
+            posteriors[right] -= 1
+            gradient[rivals] += (posteriors * weights[span, None]).T @ windows[span]
+        return loss, gradient
 
     rate, (loss, gradient) = RATE, assess(rows)
     velocity = gradient
@@ -209,32 +196,16 @@ def _fine_tune(
     return rows
 
 
-def styles_in(projection: Projection, windows: Windows) -> list[Windows]:
-    """Sorts a writer's windows into unlike groups, such as scripts. Usually there is one."""
-    found: list[Windows] = []
-    waiting = [windows]
-    while waiting:
-        style = waiting.pop(0)
-        halves = _halves(projection, style) if len(found) + len(waiting) + 2 <= MOST_STYLES else []
-        waiting += halves
-        if not halves:
-            found.append(style)
-    return found
-
-
-def _halves(projection: Projection, windows: Windows) -> list[Windows]:
-    if windows.words.sum() < 2 * FEWEST_WORDS:
-        return []
-    points = projection.project(windows.embeddings)
-    firsts = np.flatnonzero(np.diff(windows.words.cumsum() // BLOCK_WORDS, prepend=-1))
-    blocks = unit(np.add.reduceat(points, firsts))
-    oddest = (blocks @ blocks.sum(axis=0)).argmin()
-    centres = blocks[[oddest, (blocks @ blocks[oddest]).argmin()]]
-    for _ in range(5):
-        second = (blocks @ centres.T).argmax(axis=1) == 1
-        centres = unit(np.array([blocks[~second].sum(axis=0), blocks[second].sum(axis=0)]))
-    if centres[0] @ centres[1] >= UNLIKE:
-        return []
-    second = (points @ centres.T).argmax(axis=1) == 1
-    halves = [windows[second == second[0]], windows[second != second[0]]]
-    return halves if min(half.words.sum() for half in halves) >= FEWEST_WORDS else []
+def _contests(
+    rows: Floats, counts: NDArray[np.int64], labels: NDArray[np.int64]
+) -> list[tuple[slice, NDArray[np.int64], NDArray[np.int64]]]:
+    """Runs of windows, the rows that compete for them, and the right one's place among those."""
+    if len(rows) <= CROWD:
+        return [(slice(None), np.arange(len(rows)), labels)]
+    likeness = rows @ rows.T
+    np.fill_diagonal(likeness, np.inf)
+    rivals = np.argpartition(-likeness, [0, RIVALS], axis=1)[:, : RIVALS + 1]
+    return [
+        (slice(end - count, end), near, np.zeros(count, np.int64))
+        for end, count, near in zip(counts.cumsum(), counts, rivals, strict=True)
+    ]

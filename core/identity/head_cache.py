@@ -3,18 +3,17 @@
 import numpy as np
 
 from core.errors import GalleryError, SampleError
-from core.gallery import lineage
 from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
 from core.gallery.gallery import Gallery
-from core.identity import head as fitting
 from core.identity.embedding import Embedder, Reading, merged
-from core.identity.head import Head, fit_head, styles_in
+from core.identity.head import Head, Style, fit_head, styles_in
 from core.identity.scoring import Backend, Scorer
-from core.progress import Listener, ignore
+from core.models.files import Arrays
+from core.progress import Listener, Progress, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
-METHOD = 3  # part of every cache's key: raise it when windows or heads come out differently
+METHOD = 4  # part of every cache's key: raise it when windows or heads come out differently
 
 
 class HeadCache:
@@ -22,7 +21,8 @@ class HeadCache:
         self.gallery, self._embedder = gallery, embedder
         self.notices: list[str] = []
         self._unusable: set[str] = set()
-        self._heads: dict[str, Head] = {}
+        self._heads: dict[str, Arrays] = {}  # as the gallery stores them
+        self._styles: dict[str, dict[int, list[Style]]] = {}  # so that a change reads one writer
         self._scorers: dict[Medium, tuple[str, Scorer]] = {}
 
     def scorer(self, backend: Backend, listener: Listener = ignore) -> Scorer:
@@ -77,20 +77,22 @@ class HeadCache:
         model = self._embedder.runner(name).model.fingerprint
         key = f"head {METHOD} {medium} {model} {projection.fingerprint}"
         keys = np.array([writer.writing_key(medium) for writer in writers], np.uint64)
-
-        def load(row: int) -> list[Windows]:
-            found = [self.windows(entry, name) for entry in writers[row].samples_in(medium)]
-            return styles_in(projection, Windows.join(found))
-
-        head = self._heads.get(key)
-        if head is None and (arrays := self.gallery.read_cache(key)):
-            head = _restored(arrays)
-        if head is None or not np.array_equal(head.keys, keys):
-            head = fit_head(projection, keys, load, previous=head, listener=listener)
+        stored = self._heads.get(key) or self.gallery.read_cache(key)
+        if stored is None or not np.array_equal(stored["keys"], keys):
+            known, styles = self._styles.get(key, {}), {}
+            for done, (writer, theirs) in enumerate(zip(writers, keys.tolist(), strict=True)):
+                listener(Progress("Reading the enrolled writing", done, len(writers)))
+                styles[theirs] = known.get(theirs) or styles_in(
+                    projection,
+                    Windows.join([self.windows(e, name) for e in writer.samples_in(medium)]),
+                )
+            self._styles[key] = styles
+            head = fit_head(projection, [styles[theirs] for theirs in keys.tolist()], listener)
+            stored = head.to_arrays() | {"keys": keys}
             if not self._unusable:  # or a restored file would go on being left out
-                self.gallery.write_cache(key, _stored(head), revision=revision)
-        self._heads[key] = head
-        return head
+                self.gallery.write_cache(key, stored, revision=revision)
+        self._heads[key] = stored
+        return Head.from_arrays(stored)
 
     def _notice_repairs(self, snapshot: Snapshot) -> None:
         """A damaged sample that is enrolled again keeps its digest, so no key changes."""
@@ -99,21 +101,4 @@ class HeadCache:
             if not self._unusable <= listed:
                 self._unusable &= listed
                 self._heads.clear()
-
-
-def _stored(head: Head) -> lineage.Arrays:
-    """A head as a gallery keeps it, so that a removal deletes only the rows that it touches."""
-    rows = head.to_arrays()
-    common = {"whitening": rows.pop("whitening")}
-    founders, sources = rows.pop("keys")[: fitting.FOUNDERS], rows.pop("sources")
-    rows["counts"] = np.zeros(len(head), np.int64)
-    rows["counts"][head.firsts] = head.counts
-    return lineage.traced(common, founders, rows, sources)
-
-
-def _restored(stored: lineage.Arrays) -> Head:
-    """After a removal it lacks the writers who were fitted against the removed one."""
-    arrays, sources = lineage.untraced(stored)
-    firsts = np.flatnonzero(arrays["counts"])
-    writers = {"counts": arrays["counts"][firsts], "keys": sources[firsts, 0]}
-    return Head.from_arrays({**arrays, **writers, "sources": sources})
+                self._styles.clear()

@@ -4,24 +4,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.identity.calibration import AMOUNTS, RATES, SIZES, log_odds, nearness, probabilities
+from core.identity.calibration import Features, log_odds, probabilities
 from core.identity.embedding import Reading
 from core.identity.hands import HandSplitter
+from core.identity.head import UNLIKE
 from core.identity.projection import Floats
-from core.identity.scoring import Scorer
+from core.identity.scoring import Assessment, Scorer
 from core.identity.verdict import Candidate, Decision, Opinion, Verdict
 from core.sample import Medium
 
 MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
 FEWEST_WORDS_FOR_UNKNOWN = 2.0  # since one odd word should turn nobody away
-SURELY_UNKNOWN = 0.9
+SOME_WORDS, PLENTY = 4.0, 15.0  # from which a fault can be told; beyond which more adds little
+EVIDENT = 0.7  # of a fault's measure, which clean writing seldom reaches
+OTHER_SETTING = np.log1p(UNLIKE)
+RIVAL = 0.15  # the probability from which a second candidate stands in the first one's way
 MEDIA = {"ink": ("pen ink", "scans"), "scan": ("scans", "pen ink")}  # each, and the other
 TOO_LITTLE = "Too little writing to tell. Write a few more words."
 NOT_SURE = "Not sure yet. More writing will help."
 SEVERAL_HANDS = "More than one person seems to have written this, so nobody is named."
+POOR = {
+    "ink": "is coarse: points are rounded, lost or evenly spaced. A pen tablet would help.",
+    "scan": "is blurred, blotted or broken. A sharp scan in grey or colour would help.",
+}
+OTHER_KIND = (
+    "This is in another script, or from another kind of pen or device, than the writing that it "
+    "comes nearest to. Enrolling such writing would help."
+)
+LEVELLED = "More of this will not settle it. Enrolling more, best from another day, would help."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +76,11 @@ class Identifier:
             return Verdict(decision, (), 1.0, words, reason)
         if not reading.windows:
             return Verdict("undecided", (), 1.0, words, TOO_LITTLE, more_will_help=True)
-        ratios = self.scorer.weigh(reading.windows)
-        fused = self._opinion(self.scorer.backend.fusion(ratios)[0])
+        found = self.scorer.assess(reading.windows)
+        fused = self._opinion(found.ratios[0])
         several = not one_hand and HandSplitter(self.scorer, reading).several()
-        decision, reason = self._decide(fused, reading, several_hands=several)
-        opinions = {name: self._opinion(ratios[name][0]) for name in ratios}
+        decision, reason = self._decide(found, fused, reading, several_hands=several)
+        opinions = {name: self._opinion(ratios[0]) for name, ratios in found.by_runner.items()}
         return Verdict(
             decision,
             fused.candidates,
@@ -80,17 +92,6 @@ class Identifier:
             more_will_help=reason in (TOO_LITTLE, NOT_SURE),
         )
 
-    def may_name(self, probability: NDArray[np.float64], words: float) -> NDArray[np.bool_]:
-        """Whether strangers reach this probability no more often than the user allows."""
-        needed = self.scorer.backend.fusion.stranger_odds
-        for value, knots in (
-            (len(self.writers), SIZES),
-            (words, AMOUNTS),
-            (self.false_naming_rate, RATES),
-        ):
-            needed = np.tensordot(nearness(np.array([value]), knots)[0], needed, 1)
-        return np.asarray(log_odds(probability) > np.maximum(needed, 0))
-
     def _opinion(self, ratios: Floats) -> Opinion:
         chances = probabilities(ratios)
         best = np.argsort(-ratios, kind="stable")[:MOST_CANDIDATES].tolist()
@@ -98,20 +99,21 @@ class Identifier:
         return Opinion(candidates, float(chances[-1]))
 
     def _decide(
-        self, opinion: Opinion, reading: Reading, *, several_hands: bool
+        self, found: Assessment, opinion: Opinion, reading: Reading, *, several_hands: bool
     ) -> tuple[Decision, str]:
         if several_hands:  # their average would be a third hand
             return "undecided", SEVERAL_HANDS
         if reading.words < FEWEST_WORDS:
             return "undecided", TOO_LITTLE
-        if self.may_name(np.array(opinion.candidates[0].probability), reading.words):
+        odds = log_odds(np.array([opinion.candidates[0].probability, opinion.unknown_probability]))
+        named, unknown = odds > self.scorer.backend.needed(found, self.false_naming_rate)[0]
+        if named:
             return "identified", ""
-        if (
-            opinion.unknown_probability >= SURELY_UNKNOWN
-            and reading.words >= FEWEST_WORDS_FOR_UNKNOWN
-        ):
+        # A fault on one side alone can hide a writer, more often than calibration's faults do.
+        hidden = found.features["fault_difference"] > EVIDENT
+        if unknown and reading.words >= FEWEST_WORDS_FOR_UNKNOWN and not hidden:
             return self._stranger(reading.medium)
-        return "undecided", NOT_SURE
+        return "undecided", _obstacle(found.features, opinion, reading) or NOT_SURE
 
     def _stranger(self, medium: Medium) -> tuple[Decision, str]:
         """Somebody who is none of the writers may have enrolled in the other medium."""
@@ -125,3 +127,22 @@ class Identifier:
         else:
             reason = "Nobody is enrolled yet."
         return "undecided" if self.others_enrolled else "unknown", reason
+
+
+def _obstacle(features: Features, opinion: Opinion, reading: Reading) -> str:
+    """What keeps a verdict open that more of the same writing will not mend, if anything."""
+    if reading.words < SOME_WORDS:
+        return ""
+    plenty, (first, *others) = reading.words >= PLENTY, opinion.candidates
+    # Coarse ink that is like the enrolment, as from one mouse, still gains from more.
+    if plenty or reading.medium == "scan" or features["fault_difference"] > EVIDENT:
+        if features["query_fault"] > EVIDENT:
+            return f"This writing {POOR[reading.medium]}"
+        if features["enrolment_fault"] > EVIDENT:
+            return f"The enrolled writing {POOR[reading.medium]}"
+    if features["setting_difference"] > OTHER_SETTING:
+        return OTHER_KIND
+    if plenty and others and others[0].probability > RIVAL:
+        both = f"{first.writer} and {others[0].writer}"
+        return f"{both} write too much alike here. Enrolling more by both would help."
+    return LEVELLED if plenty else ""

@@ -36,6 +36,8 @@ class Summaries:
     words: Floats  # (stretches,)
     spread: Floats  # (stretches,) variance of the windows about the mean, for each dimension
     familiarity: Floats  # (stretches,) cosine to the nearest of the training writers
+    faults: Floats  # (stretches, kinds) about 1 where the writing has that fault, and 0 where not
+    setting: Floats  # (stretches, axes) its script, device and sheet, in which writers vary by 1
 
     @classmethod
     def join(cls, parts: Sequence["Summaries"]) -> "Summaries":
@@ -52,13 +54,15 @@ class Summaries:
 class Projection:
     """Centres embeddings and applies within-class covariance normalisation (WCCN).
 
-    Afterwards a typical writer varies alike in every direction.
+    Afterwards a typical writer varies alike in every direction, and whatever whole groups share,
+    such as a script, a device or a fault, counts for little. Those are measured apart.
     """
 
     centre: Floats  # (embedding dimensions,)
     projection: Floats  # (embedding dimensions, dimensions)
     cohort: Floats  # (training writers, dimensions) unit means
-    broad: Floats  # (dimensions, axes) the few directions in which training writers differ most
+    fault_probes: Floats  # (embedding dimensions + 1, kinds) linear; the last row is the bias
+    setting_axes: Floats  # (embedding dimensions, axes)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -67,31 +71,43 @@ class Projection:
     def project(self, embeddings: Floats) -> Floats:
         return np.asarray((unit(embeddings) - self.centre) @ self.projection)
 
-    def particular(self, means: Floats) -> Floats:
-        """What is left of a hand without the traits that whole groups of people share."""
-        return np.asarray(means - means @ self.broad @ self.broad.T)
-
     def summarise(self, windows: Windows, members: NDArray[np.bool_] | None = None) -> Summaries:
         """One summary of all the windows, or one for each row of (stretches, windows) `members`."""
         weights = windows.words[None] if members is None else members * windows.words
         words = weights.sum(axis=1)
         shares = weights / np.maximum(words, 1e-6)[:, None]
-        points = _points(self, windows)
+        points, circumstances = _points(self, windows)
         means = shares @ points
         spread = (shares @ np.vecdot(points, points) - np.vecdot(means, means)) / means.shape[1]
-        return Summaries(means, words, np.maximum(spread, 0), self._familiarity(means))
+        return self._summaries(means, words, np.maximum(spread, 0), shares @ circumstances)
 
     def each(self, windows: Windows) -> Summaries:
         """Every window as a stretch of its own, with the typical spread."""
-        points = _points(self, windows)
+        points, circumstances = _points(self, windows)
         words = np.full(len(points), WINDOW_WORDS, np.float32)
-        return Summaries(points, words, np.ones_like(words), self._familiarity(points))
+        return self._summaries(points, words, np.ones_like(words), circumstances)
 
-    def _familiarity(self, means: Floats) -> Floats:
-        cosines = np.sort(unit(means) @ self.cohort.T, axis=1)
-        return np.asarray(cosines[:, -COHORT_NEIGHBOURS:].mean(axis=1))
+    def _summaries(
+        self, means: Floats, words: Floats, spread: Floats, circumstances: Floats
+    ) -> Summaries:
+        nearest = np.sort(unit(means) @ self.cohort.T, axis=1)[:, -COHORT_NEIGHBOURS:]
+        faults, setting = np.split(circumstances, self.fault_probes.shape[1:], axis=1)
+        return Summaries(means, words, spread, nearest.mean(axis=1), faults, setting)
+
+
+def setting_distance(first: Floats, second: Floats) -> Floats:
+    """About 1 between two people who write one script on one device."""
+    return np.asarray(np.square(first - second).mean(axis=-1) / 2)
+
+
+def window_points(projection: Projection, windows: Windows) -> Floats:
+    """`project`, remembered for the last few sets of windows."""
+    return _points(projection, windows)[0]
 
 
 @lru_cache(RECENT_WINDOWS)
-def _points(projection: Projection, windows: Windows) -> Floats:
-    return projection.project(windows.embeddings)
+def _points(projection: Projection, windows: Windows) -> tuple[Floats, Floats]:
+    """Each window in the projection, and its faults and setting side by side."""
+    centred, probes = unit(windows.embeddings) - projection.centre, projection.fault_probes
+    circumstances = [centred @ probes[:-1] + probes[-1], centred @ projection.setting_axes]
+    return centred @ projection.projection, np.hstack(circumstances)

@@ -1,14 +1,14 @@
 """The back end: from embedded writing to likelihood ratios, against writers or between pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.calibration import Calibration, Fusion, fusion_keys, probabilities
+from core.identity.calibration import Calibration, Features, Record, nearest_amount, probabilities
 from core.identity.embedding import Reading
-from core.identity.head import Head, head_of, styles_in
+from core.identity.head import Head, fit_head, styles_in
 from core.identity.projection import Floats, Summaries
 from core.models.files import Model
 from core.progress import Listener, Progress, ignore
@@ -16,6 +16,44 @@ from core.sample import Medium
 from core.windows import RunnerName, Windows
 
 Members = Mapping[RunnerName, NDArray[np.bool_]]  # (stretches, windows) for each runner
+
+
+FUSION = "ink/fusion"  # where a CNN's file keeps its weights beside a pen model's
+
+
+def adaptation_group(medium: Medium, runners: Iterable[RunnerName]) -> str:
+    """Where a model's file keeps what adapting these runners to someone's own writers gave."""
+    return f"{medium}/adapted {' and '.join(runners)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Fusion:
+    """How the runners' log ratios add up. They read the same writing, so each counts in part."""
+
+    weights: Mapping[RunnerName, float]
+    bias: float
+    record: Record
+
+    @property
+    def comparisons(self) -> Floats:
+        """(2, bins) same-writer and different-writer trials in RATIO_EDGES."""
+        return np.asarray(self.record.comparisons.sum(axis=0))
+
+    def comparisons_for(self, words: float) -> Floats:
+        """Those of `comparisons` whose shorter side had about this much writing."""
+        return np.asarray(self.record.comparisons[nearest_amount(words)])
+
+    def __call__(self, ratios: Mapping[RunnerName, Floats]) -> Floats:
+        if len(ratios) < len(self.weights):  # the other runner found nothing to read
+            return next(iter(ratios.values()))
+        return np.asarray(sum(self.weights[name] * ratios[name] for name in ratios) + self.bias)
+
+    def adapted(self, terms: Floats) -> "Fusion":
+        """With a factor and an offset on the log ratios, and an offset on each threshold."""
+        factor, offset = terms[:2].tolist()
+        record = replace(self.record, thresholds=self.record.thresholds.raised(terms[2:]))
+        weights = {name: factor * weight for name, weight in self.weights.items()}
+        return Fusion(weights, factor * self.bias + offset, record)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,21 +67,22 @@ class Backend:
     @classmethod
     def of(cls, models: Mapping[RunnerName, Model], medium: Medium) -> "Backend":
         found = {name: Calibration.of(model, medium) for name, model in models.items()}
-        if (
-            len(models) == 2
-            and (keys := fusion_keys(models["bilstm"]))[0] in models["cnn"].calibration
-        ):
-            terms, odds, comparisons = (models["cnn"].calibration[key] for key in keys)
-            pen, image, bias = terms.tolist()
-            return cls(
-                medium, found, Fusion({"bilstm": pen, "cnn": image}, bias, odds, comparisons)
-            )
-        # An average never claims more than the surer runner does.
-        weights = dict.fromkeys(found, 1 / len(found))
-        odds = np.max([each.stranger_odds for each in found.values()], axis=0)
-        return cls(
-            medium, found, Fusion(weights, 0.0, odds, next(iter(found.values())).comparisons)
-        )
+        fusion = Fusion(dict.fromkeys(found, 1.0), 0.0, next(iter(found.values())).record)
+        if len(models) == 2:
+            stored = models["cnn"].part(FUSION)
+            pen, image, bias = stored["terms"].tolist()
+            fusion = Fusion({"bilstm": pen, "cnn": image}, bias, Record.from_arrays(stored))
+        adaptations = (model.part(adaptation_group(medium, models)) for model in models.values())
+        if adaptation := next(filter(None, adaptations), None):
+            fusion = fusion.adapted(adaptation["terms"])
+        return cls(medium, found, fusion)
+
+    def needed(self, assessment: "Assessment", false_naming_rate: float) -> Floats:
+        """(stretches, 2) the log odds needed for a name, and for "not enrolled"."""
+        used = [self.calibrations[name] for name in assessment.by_runner]
+        record = (self.fusion if len(used) == len(self.calibrations) else used[0]).record
+        caution = max(calibration.caution for calibration in used)
+        return record.thresholds(assessment.features, false_naming_rate) + caution
 
     def windows(self, reading: Reading, name: RunnerName) -> Windows:
         """One runner's windows, or none if it found nothing to read."""
@@ -56,7 +95,7 @@ class Backend:
         for name, calibration in self.calibrations.items() if writers else ():
             projection = calibration.projection
             styles = [styles_in(projection, self.windows(r, name)) for r in writers.values()]
-            heads[name], listener = head_of(projection, styles, listener), ignore
+            heads[name], listener = fit_head(projection, styles, listener), ignore
         return Scorer(self, tuple(writers), heads)
 
     def pair_ratios(
@@ -79,7 +118,7 @@ class Backend:
             listener(Progress("Comparing the samples", row, len(known)))
             heads = self.fit({"known": reading}).heads
             ratios = {
-                name: self.calibrations[name].weigh(heads[name], summaries[name])[:, 0]
+                name: self.calibrations[name].weigh(heads[name], summaries[name])[0][:, 0]
                 for name in reading.windows
             }
             for theirs in set(readers):
@@ -92,6 +131,13 @@ class Backend:
         """(readings, readings), averaged over both directions so that order does not matter."""
         ratios = self.pair_ratios(readings, readings, listener)
         return np.asarray((ratios + ratios.T) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    ratios: Floats  # (stretches, writers) natural logs, fused
+    by_runner: Mapping[RunnerName, Floats]
+    features: Features  # the first runner's
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,26 +154,32 @@ class Scorer:
         heads = {name: head[others] for name, head in self.heads.items()}
         return replace(self, writers=tuple(n for n in self.writers if n not in gone), heads=heads)
 
-    def weigh(
+    def assess(
         self, windows: Mapping[RunnerName, Windows], members: Members | None = None
-    ) -> dict[RunnerName, Floats]:
-        """Each runner's (stretches, writers) log ratios. With no `members`, all is one stretch."""
-        ratios = {}
+    ) -> Assessment:
+        """Scores each stretch of `members`. Without them, all is one stretch."""
+        ratios, features = {}, []
         for name, found in windows.items():
             calibration = self.backend.calibrations[name]
             stretches = calibration.projection.summarise(found, members[name] if members else None)
-            ratios[name] = calibration.weigh(self.heads[name], stretches)
-        return ratios
+            ratios[name], behind = calibration.weigh(self.heads[name], stretches)
+            features.append(behind)
+        return Assessment(self.backend.fusion(ratios), ratios, features[0])
+
+    def weigh(
+        self, windows: Mapping[RunnerName, Windows], members: Members | None = None
+    ) -> Mapping[RunnerName, Floats]:
+        """Each runner's (stretches, writers) log ratios."""
+        return self.assess(windows, members).by_runner
 
     def ratios(
         self, windows: Mapping[RunnerName, Windows], members: Members | None = None
     ) -> Floats:
         """(stretches, writers) log ratios, fused over the runners."""
-        return self.backend.fusion(self.weigh(windows, members))
+        return self.assess(windows, members).ratios
 
     def posteriors(self, runner: RunnerName, windows: Windows) -> NDArray[np.float64]:
         """(windows, writers + 1), each window taken by itself."""
         calibration = self.backend.calibrations[runner]
-        return probabilities(
-            calibration.weigh(self.heads[runner], calibration.projection.each(windows))
-        )
+        each = calibration.projection.each(windows)
+        return probabilities(calibration.weigh(self.heads[runner], each)[0])

@@ -8,6 +8,13 @@ from core.windows import RunnerName
 from core.wording import counted, percent
 
 Decision = Literal["identified", "unknown", "undecided"]
+OUTCOMES = {
+    "named": "named correctly",
+    "misnamed": "named as someone else",
+    "turned_away": "told “not enrolled”",
+    "strangers_named": "strangers named",
+    "strangers_told": "strangers told so",
+}
 
 
 @dataclass(frozen=True)
@@ -62,3 +69,11 @@ class Verdict:
     def detail(self) -> str:
         """The sentence that goes under the headline."""
         return self.reason or f"Identified from about {counted(max(round(self.words), 1), 'word')}."
+
+    def outcomes(self, truth: str, *, enrolled: bool) -> dict[str, bool]:
+        """Which of the outcomes that are open to this writer came about, keyed as OUTCOMES."""
+        named, unknown = self.writer is not None, self.decision == "unknown"
+        if not enrolled:
+            return {"strangers_named": named, "strangers_told": unknown}
+        right = self.writer == truth
+        return {"named": right, "misnamed": named and not right, "turned_away": unknown}

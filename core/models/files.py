@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from safetensors.numpy import save_file
 from core.errors import ModelError
 from core.windows import RunnerName
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 differs in its calibration alone, which `writerid calibrate` replaces
 Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -27,6 +27,15 @@ class Model:
     fingerprint: str  # of the weights; embeddings are cached under it
     about: Mapping[str, Any] = field(default_factory=dict)  # recipe, who it trained on, figures
     calibration: Arrays = field(default_factory=dict)  # keyed "<medium>/<name>"
+
+    def part(self, group: str) -> Arrays:
+        """The calibration's arrays in one group, such as a medium, by their own names."""
+        found = ((key.rpartition("/"), array) for key, array in self.calibration.items())
+        return {name: array for (within, _, name), array in found if within == group}
+
+    def with_part(self, group: str, arrays: Arrays) -> "Model":
+        added = {f"{group}/{name}": array for name, array in arrays.items()}
+        return replace(self, calibration={**self.calibration, **added})
 
 
 def shipped_model(runner: RunnerName) -> Path:

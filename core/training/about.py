@@ -4,6 +4,7 @@ Writers, pages and samples are kept as hashes, so that evaluation can refuse the
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -71,17 +72,37 @@ def about_of(
         "samples": len(trained),
         "aside_writers": len(by_writer(aside)),
         "writers": [hashed(name) for name in by_writer(trained)],  # in the classifier's order
+        "trained": sorted({hashed(i.writer, i.source) for i in trained} | _trained(parent)),
         "seen": "".join(sorted(seen)),
     }
 
 
+def by_training(model: Model, digests: Mapping[Item, str]) -> tuple[list[Item], list[Item]]:
+    """The items of writers on whom the encoder or its forebears trained, and the others."""
+    known, seen = _trained(model), Seen.by([model])
+    names = {
+        item.writer
+        for item, digest in digests.items()
+        if seen.sample(digest) and {hashed(item.writer), hashed(item.writer, item.source)} & known
+    }
+    return [i for i in digests if i.writer in names], [i for i in digests if i.writer not in names]
+
+
 def with_calibrators(
-    model: Model, aside: Sequence[Item], digests: Mapping[Item, str]
+    model: Model, aside: Sequence[Item], digests: Mapping[Item, str], *, afresh: bool = True
 ) -> dict[str, Any]:
     """A model's record after a new calibration, to which its measured figures do not apply."""
     about = {key: value for key, value in model.about.items() if key != "figures"}
-    seen = _hashes(aside, digests) | Seen.by([model]).hashes
-    return about | {"aside_writers": len(by_writer(aside)), "seen": "".join(sorted(seen))}
+    corpora = Counter(corpus for corpus, _ in {(item.corpus, item.writer) for item in aside})
+    corpora.update({} if afresh else about.get("calibrated_on", {}))
+    seen = "".join(sorted(_hashes(aside, digests) | Seen.by([model]).hashes))
+    population = dict(sorted(corpora.items()))
+    return about | {"aside_writers": corpora.total(), "calibrated_on": population, "seen": seen}
+
+
+def _trained(model: Model | None) -> set[str]:
+    """Hashes of name and source; in a file of format 1, of the name alone."""
+    return set(model.about.get("trained", model.about.get("writers", ())) if model else ())
 
 
 def _hashes(items: Sequence[Item], digests: Mapping[Item, str]) -> set[str]:

@@ -1,10 +1,12 @@
 """What a training run will use, settled and checked before any time is spent on it."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.errors import ModelError, SampleError
+from core.identity.calibration import is_calibrated
 from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.models.architectures import runner_type
@@ -12,8 +14,8 @@ from core.models.files import Model
 from core.progress import Listener, ignore
 from core.sample import Medium, Sample
 from core.scan.lines import count_lines
-from core.training.calibration.caution import ENOUGH_ASIDE, lacking
-from core.training.calibration.fit import FEWEST_ASIDE
+from core.training.calibration.adaptation import FEWEST_WRITERS
+from core.training.calibration.fit import ENOUGH_ASIDE, FEWEST_ASIDE, lacking
 from core.training.corpus import Item, by_writer, digests_of
 from core.training.holdout import hold_out, set_aside, shuffled
 from core.training.recipes import FINE_TUNING, RECIPES, Recipe
@@ -21,6 +23,9 @@ from core.training.settings import changed
 from core.wording import counted
 
 SHAPE = ("width", "dimensions")  # the settings on which a network's weights depend
+AFRESH_WRITERS = 60  # set aside; a calibration on fewer is worse than the parent's, adapted
+STEPS_PER_WRITER = 15  # when adapting; more would learn the few writers by heart
+ADAPTING = f"Training needs 2, and checking the result {FEWEST_WRITERS} more."
 NEEDS = (
     f"Training needs 2, and calibration {FEWEST_ASIDE} more from one source, "
     "each with two samples or several lines."
@@ -37,6 +42,7 @@ class Plan:
     digests: Mapping[Item, str]
     faults: list[str]  # files that cannot be read
     notes: list[str]
+    adapting: bool = False  # too few writers for a new calibration, so the parent's is adapted
 
 
 def recipe_for(name: str, changes: Mapping[str, str], parent: Model | None = None) -> Recipe:
@@ -52,8 +58,14 @@ def recipe_for(name: str, changes: Mapping[str, str], parent: Model | None = Non
 
 
 def plan_for(
-    recipe: Recipe, items: Sequence[Item], parent: Model | None = None, listener: Listener = ignore
+    recipe: Recipe,
+    items: Sequence[Item],
+    parent: Model | None = None,
+    listener: Listener = ignore,
+    *,
+    fixed: Collection[str] = (),
 ) -> Plan:
+    """`fixed` names the settings that the user chose."""
     media = runner_type(recipe.architecture).media
     digests, faults = digests_of([item for item in items if item.medium in media], listener)
     usable, notes = list(digests), []
@@ -70,7 +82,17 @@ def plan_for(
             f"Found in several corpora, and taken as one person: {counted(shared, 'name')}."
         )
     rest, aside = usable, []
-    if recipe.aside:
+    medium = Counter(item.medium for item in usable).most_common(1)[0][0]
+    adapting = parent is not None and is_calibrated(parent, medium)
+    adapting &= recipe.optimiser == "muon" and 0 < recipe.aside * len(people) < AFRESH_WRITERS
+    if adapting:
+        share = recipe.aside if "aside" in fixed else 0.5
+        names = set(sorted(people, key=shuffled)[: max(round(share * len(people)), FEWEST_WRITERS)])
+        rest = [item for item in usable if item.writer not in names]
+        aside = [item for item in usable if item.writer in names and item.medium == medium]
+        steps = min(recipe.steps, STEPS_PER_WRITER * len(by_writer(rest)))
+        recipe = replace(recipe, aside=share, steps=recipe.steps if "steps" in fixed else steps)
+    elif recipe.aside:
         chosen = set_aside(usable, share=recipe.aside, sources=recipe.aside_sources)[1]
         names = {item.writer for item in chosen}
         found = {m: _calibrators(usable, m, names) for m in {item.medium for item in usable}}
@@ -81,19 +103,20 @@ def plan_for(
         rest, aside = ([i for i in usable if (i.writer in names) == k] for k in (False, True))
         notes += [
             f"With fewer than {ENOUGH_ASIDE} writers set aside, the model will rank writers but "
-            f"be slow to name one from {medium} samples. A larger corpus or aside helps."
-            for medium in sorted(found)
-            if found[medium] and lacking(aside, medium)
+            f"be slow to name one from {each} samples. A larger corpus or aside helps."
+            for each in sorted(found)
+            if found[each] and lacking(aside, each)
         ]
     elif recipe.optimiser == "muon":
         raise ModelError("This recipe's model is of no use uncalibrated, so aside must be above 0.")
     else:
         notes.append("With nobody set aside, the model will serve only the closed protocol.")
     if len(by_writer(rest)) < 2:
+        needs = ADAPTING if adapting else NEEDS
         left = counted(len(by_writer(rest)), "writer")
-        raise ModelError(f"The corpus leaves {left} of {len(people)} to train on. {NEEDS}")
+        raise ModelError(f"The corpus leaves {left} of {len(people)} to train on. {needs}")
     trained, held_out = hold_out(rest, share=recipe.held_out)
-    return Plan(recipe, parent, trained, held_out, aside, digests, faults, notes)
+    return Plan(recipe, parent, trained, held_out, aside, digests, faults, notes, adapting)
 
 
 def _calibrators(items: Sequence[Item], medium: Medium, aside: set[str]) -> list[str]:

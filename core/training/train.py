@@ -16,7 +16,8 @@ from core.models.devices import Compute
 from core.models.files import Model, write_model
 from core.models.runner import model_of
 from core.progress import Listener, Progress, ignore
-from core.training.about import about_of, hashed
+from core.training.about import about_of, hashed, with_calibrators
+from core.training.calibration.adaptation import Adaptation, adapted
 from core.training.calibration.fit import calibrated
 from core.training.corpus import by_writer
 from core.training.loop import StepReport, Training, notes_of
@@ -63,11 +64,12 @@ def train(
     out: Path,
     *,
     resume: bool = False,
+    calibrate: bool = True,
     device: str = "auto",
     listener: Listener = ignore,
     report: Callable[[Milestone], object] = lambda milestone: None,
-) -> Model | None:
-    """The model, or None in all but the first process of a group.
+) -> tuple[Model, Adaptation | None] | None:
+    """The model and, if it adapts another, how that went. Only the first process gets them.
 
     If `listener` cancels the work, it is kept in a checkpoint beside `out`.
     """
@@ -80,8 +82,12 @@ def train(
         listener(Progress("Preparing the writing", 0, 1))
         batches = batches_of(plan.trained, recipe, group.workers)
         training = Training(network, batches, recipe, group.device, group)
+        if plan.adapting:
+            training.keep_statistics()
         if resume:
             training.restore(checkpoint)
+        elif plan.parent:
+            training.imprint()
         seconds = _fit(training, plan, group, checkpoint, seconds, listener, report)
     if group.rank:
         return None
@@ -98,11 +104,19 @@ def train(
     model = model_of(
         training.average, recipe.architecture, network_settings(recipe, writers), about
     )
-    if plan.aside:
+    adaptation = None
+    if plan.parent and plan.adapting and calibrate:
+        model = replace(model, calibration=plan.parent.calibration)
+        adaptation = adapted(
+            model, plan.aside, before=plan.parent, device=device, listener=listener
+        )
+        model = adaptation.model
+    elif plan.aside and calibrate:
         model = calibrated(model, plan.trained, plan.aside, device=device, listener=listener)
+        model = replace(model, about=with_calibrators(model, plan.aside, plan.digests))
     write_model(model, out)
     checkpoint.unlink()
-    return model
+    return model, adaptation
 
 
 def _fit(

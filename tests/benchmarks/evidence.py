@@ -1,6 +1,6 @@
 """Checks the evidence that the window shows, in about a minute of CPU.
 
-python -m tests.benchmarks.evidence [../shared/data]
+python -m tests.benchmarks.evidence [DATA]
 
 Without the data, only the letters are checked.
 """

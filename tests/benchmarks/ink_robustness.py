@@ -1,6 +1,6 @@
 """How ink verdicts stand up to changed queries, and to being asked again as the ink grows.
 
-python -m tests.benchmarks.ink_robustness ../shared/data/ink/dev/iam_ondb.h5
+python -m tests.benchmarks.ink_robustness DATA/ink/dev/iam_ondb.h5
 
 For hover on one side only, give it ink/train/unipen.h5 with `--source hpp --only hover`.
 """

@@ -1,7 +1,7 @@
 """Whether the answer for a scan survives another scanner, paper or pen.
 
-python -m tests.benchmarks.scan_robustness ../shared/data/scans/dev/csafe --enrol 1
-python -m tests.benchmarks.scan_robustness ../shared/data/scans/dev/iam --only pens
+python -m tests.benchmarks.scan_robustness DATA/scans/dev/csafe --enrol 1
+python -m tests.benchmarks.scan_robustness DATA/scans/dev/iam --only pens
 """
 
 import tempfile

@@ -1,6 +1,6 @@
 """Error of the rule that finds which way y grows. With --fit, first refits its weights.
 
-python tests/benchmarks/y_direction.py ../shared/data/ink [--fit]
+python tests/benchmarks/y_direction.py DATA/ink [--fit]
 """
 
 import sys

@@ -11,6 +11,7 @@ from core.errors import CancelledError, ModelError, SampleError
 from core.evaluation.splicing import spliced
 from core.gallery.entries import Provenance
 from core.identity.embedding import merged
+from core.identity.scoring import Backend, Scorer
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.models.files import read_model, shipped_model, write_model
@@ -75,12 +76,47 @@ def test_strangers_are_not_named(enrolled):
     assert "unknown" in [verdict.decision for verdict in verdicts]
 
 
-def test_a_stricter_rate_needs_a_higher_probability(enrolled):
-    identifier, chances = enrolled.identifier("ink"), np.linspace(0, 1, 10001)
-    allowed = [
-        replace(identifier, false_naming_rate=r).may_name(chances, 5) for r in (0.001, 0.02, 0.2)
-    ]
-    assert allowed[0].sum() < allowed[1].sum() < allowed[2].sum() <= 5000
+def test_a_stricter_rate_needs_higher_odds(enrolled):
+    scorer = enrolled.identifier("ink").scorer
+    found = scorer.assess(enrolled.read(query(0)).windows)
+    needed = [scorer.backend.needed(found, rate)[0, 0] for rate in (0.001, 0.02, 0.2)]
+    assert needed[0] > needed[1] >= needed[2] >= 0
+
+
+@pytest.mark.parametrize(
+    ("count", "features", "chances", "cause"),
+    [
+        (1, {}, (0.6, 0.01), "More writing will help"),
+        (4, {}, (0.6, 0.01), "will not settle"),
+        (4, {}, (0.5, 0.45), "too much alike"),
+        (1, {"query_fault": 1, "fault_difference": 1}, (0.6, 0.01), "This writing is coarse"),
+        (4, {"enrolment_fault": 1}, (0.6, 0.01), "enrolled writing is coarse"),
+        (1, {"setting_difference": 4}, (0.6, 0.01), "another script"),
+    ],
+)
+def test_an_open_verdict_says_what_is_in_the_way(
+    enrolled, monkeypatch, count, features, chances, cause
+):
+    reading, identifier = enrolled.read(query(0, count)), enrolled.identifier("ink")
+    found = identifier.scorer.assess(reading.windows)
+    ratios = np.log(3 * np.array([[*chances, 1e-6]]) / (1 - sum(chances)))
+    given = dict.fromkeys(found.features, np.zeros(1)) | {
+        k: np.array([v]) for k, v in features.items()
+    }
+    monkeypatch.setattr(Scorer, "assess", lambda *_: replace(found, ratios=ratios, features=given))
+    monkeypatch.setattr(Backend, "needed", lambda *_: np.array([[3, 3]]))
+    verdict = identifier.verdict(reading, one_hand=True)
+    assert verdict.decision == "undecided"
+    assert cause in verdict.reason
+    assert verdict.more_will_help == (cause == "More writing will help")
+
+
+def test_nobody_is_turned_away_on_writing_that_is_poorer_than_the_enrolment(enrolled):
+    stranger = query(5, 4)
+    coarse = replace(stranger, xy=np.rint(stranger.xy / 4), time_ms=None)
+    lossy = coarse[(np.random.default_rng(0).random(len(coarse)) > 0.5) | coarse.start]
+    assert enrolled.identify(stranger).decision == "unknown"
+    assert "coarse" in enrolled.identify(lossy).reason
 
 
 def test_the_evidence_of_growing_ink_is_that_of_the_finished_ink(engine):
@@ -212,7 +248,6 @@ def test_a_scribble_is_never_enrolled_and_has_no_candidates(engine):
 def test_a_recalibrated_model_does_not_meet_the_old_one_s_head(engine, tmp_path):
     model = read_model(shipped_model("bilstm"))
     turned = {key: model.calibration[key][:, ::-1] for key in ("ink/projection", "ink/cohort")}
-    turned["ink/broad"] = model.calibration["ink/broad"][::-1]
     write_model(replace(model, calibration={**model.calibration, **turned}), tmp_path / "model")
     engine.configure(Options(models=(tmp_path / "model",)))
     assert engine.identify(query(0)).writer == "Writer A"

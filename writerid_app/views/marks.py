@@ -43,7 +43,9 @@ def highlights(state: ViewState) -> list[Highlight]:
     if not (on_show := state.on_show):
         return []
     colours, spans = theme.colours(), on_show.evidence.windows.spans.tolist()
-    marked = [(*spans[position], *rest) for position, *rest in marks(state, colours)]
+    marked = [
+        (spans[at][0], spans[at][1], colour, text) for at, colour, text in marks(state, colours)
+    ]
     if on_show.log_odds is None or state.weighed is None:
         return [(first, last, colour) for first, last, colour, _ in marked]
     return [*_tints(state.weighed, colours), *(Badge(*each) for each in marked)]

@@ -4,32 +4,36 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from core.identity.calibration import (
     AMOUNTS,
+    CONTEXT,
     RATES,
     RATIO_EDGES,
-    SIZES,
     SLOPE,
     CalibrationNet,
+    Record,
+    Thresholds,
     log_odds,
-    log_ratios,
-    nearness,
+    nearest_amount,
     probabilities,
     standardised,
+    table_of,
 )
-from core.identity.identifier import FEWEST_WORDS
+from core.identity.identifier import FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN
 from core.identity.projection import Floats
 from core.options import DEFAULT_FALSE_NAMING_RATE
 from core.training.calibration.trials import SimulatedGallery
 
 MEMBERS, UNITS = 4, 24  # several small networks, averaged
-MOST_STEPS, STEPS_PER_TRIAL, BATCH = 3000, 10, 1024
-DECAY = 0.2  # over the number of trials; chosen with each set-aside device left out in turn
+MOST_STEPS, STEPS_PER_TRIAL, BATCH = 2500, 10, 1024
+DECAY = 0.25  # over the number of trials; less is too sure of scripts that it has not met
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
-FEW_STRANGERS = 500  # a shift that rests on this many counts half
+TURNED_AWAY = 0.038  # share of enrolled writers, in trials that are harder than most real use
+QUANTILE_STEPS, QUANTILE_DECAY = 300, 0.05
 ABSENT = -1e3  # pads the scores of a gallery smaller than the largest
 
 
@@ -56,9 +60,13 @@ def _loss(ratios: Tensor, classes: Tensor, log_sizes: Tensor) -> Tensor:
     return -logits.log_softmax(-1)[..., torch.arange(len(classes)), classes].mean()
 
 
+def _limits(table: Floats) -> Floats:
+    return np.quantile(table, [0.0005, 0.9995], axis=0).astype(np.float32)
+
+
 def fit_network(trials: Sequence[SimulatedGallery]) -> CalibrationNet:
-    features = np.concatenate([trial.features for trial in trials])
-    limits = np.quantile(features, [0.0005, 0.9995], axis=0).astype(np.float32)
+    features = np.concatenate([table_of(trial.features) for trial in trials])
+    limits = _limits(features)
     inputs = torch.from_numpy(standardised(features, limits))
     gaps = _padded([t.scores - t.scores.max(axis=1, keepdims=True) for t in trials])
     classes, log_sizes = _labels(trials)
@@ -91,7 +99,7 @@ def fit_network(trials: Sequence[SimulatedGallery]) -> CalibrationNet:
 
 
 def ratios_of(network: CalibrationNet, trials: Sequence[SimulatedGallery]) -> list[Floats]:
-    return [log_ratios(trial.scores, *network(trial.features)) for trial in trials]
+    return [network(trial.scores, trial.features) for trial in trials]
 
 
 def fit_fusion(
@@ -113,33 +121,59 @@ def fit_fusion(
     return fusion.detach().numpy()
 
 
-def stranger_odds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
-    """(SIZES, AMOUNTS, RATES) the log odds that strangers reach.
-
-    The rates come from all trials. Each size and amount shifts them by what its own trials show.
-    """
-    best = np.concatenate([probabilities(found)[:, :-1].max(axis=1) for found in ratios])
-    words = np.concatenate([trial.words for trial in trials])
-    strangers = np.concatenate([trial.truth < 0 for trial in trials]) & (words >= FEWEST_WORDS)
-    odds, measurable = log_odds(best[strangers]), np.maximum(RATES, MEASURABLE_RATE)
-    reached = np.quantile(odds, 1 - measurable) if len(odds) else -np.log(measurable)
-    by_size = nearness(_sizes(trials)[strangers], SIZES)
-    by_amount = nearness(words[strangers], AMOUNTS)
-    shifts = np.zeros((len(SIZES), len(AMOUNTS), 1))
-    for size, amount in np.ndindex(shifts.shape[:2]):
-        weights, share = by_size[:, size] * by_amount[:, amount], 1 - DEFAULT_FALSE_NAMING_RATE
-        if count := weights.sum():
-            own = np.quantile(odds, share, weights=weights, method="inverted_cdf")
-            shifts[size, amount] = (
-                (own - np.quantile(odds, share)) * count / (count + FEW_STRANGERS)
-            )
-    return np.asarray(shifts + reached + np.log(measurable / RATES), np.float32)
+def record_of(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Record:
+    return Record(_thresholds(ratios, trials), _comparisons(ratios, trials))
 
 
-def comparisons(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
-    """(2, bins) how often the one writer of a gallery, and others, reach each ratio."""
-    lone = [n for n, trial in enumerate(trials) if trial.scores.shape[1] == 1]
-    found = np.concatenate([ratios[n][:, 0] for n in lone]) / np.log(10)
-    found = found.clip(RATIO_EDGES[0], RATIO_EDGES[-1])
-    same = np.concatenate([trials[n].truth == 0 for n in lone])
-    return np.array([np.histogram(found[k], RATIO_EDGES)[0] for k in (same, ~same)], np.float32)
+def answer_odds(ratios: Sequence[Floats]) -> NDArray[np.float64]:
+    """(queries, 2) log odds of the best candidate, and of "not enrolled"."""
+    chances = map(probabilities, ratios)
+    return log_odds(np.concatenate([np.c_[p[:, :-1].max(axis=1), p[:, -1]] for p in chances]))
+
+
+def _thresholds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Thresholds:
+    context = np.concatenate([table_of(trial.features, CONTEXT) for trial in trials])
+    limits, odds = _limits(context), answer_odds(ratios)
+    inputs = standardised(context, limits)
+    words, truth = (np.concatenate([getattr(t, n) for t in trials]) for n in ("words", "truth"))
+    strangers = (truth < 0) & (words >= FEWEST_WORDS)
+    enrolled = (truth >= 0) & (words >= FEWEST_WORDS_FOR_UNKNOWN)
+    naming = _quantile_fit(inputs[strangers], odds[strangers, 0], DEFAULT_FALSE_NAMING_RATE)
+    refusing = _quantile_fit(inputs[enrolled], odds[enrolled, 1], TURNED_AWAY)
+    excess = odds[strangers, 0] - np.maximum(inputs[strangers] @ naming, 0)
+    measurable = np.maximum(RATES, MEASURABLE_RATE)
+    shifts = np.quantile(excess, 1 - measurable) if len(excess) else -np.log(measurable)
+    shifts += np.log(measurable / RATES)
+    shifts -= np.interp(DEFAULT_FALSE_NAMING_RATE, RATES, shifts)
+    return Thresholds(limits, np.column_stack([naming, refusing]), shifts.astype(np.float32))
+
+
+def _quantile_fit(inputs: Floats, values: NDArray[np.float64], share: float) -> Floats:
+    """Weights of the inputs, the last a bias, that give what `share` of the values exceed."""
+    weights = np.zeros(inputs.shape[1], np.float32)
+    weights[-1] = np.quantile(values, 1 - share) if len(values) else -np.log(share)
+    if share * len(values) < inputs.shape[1]:  # too few exceed it to tell what that depends on
+        return weights
+    centre = np.r_[inputs[:, :-1].mean(axis=0), np.float32(0)]
+    given, wanted = torch.from_numpy(inputs - centre), torch.from_numpy(values).float()
+    fitted = torch.from_numpy(weights).requires_grad_()
+    optimiser = torch.optim.Adam([fitted])
+    for step in range(QUANTILE_STEPS):
+        optimiser.param_groups[0]["lr"] = 0.05 * (1 - step / QUANTILE_STEPS)
+        excess = wanted - given @ fitted
+        pinball = torch.maximum((1 - share) * excess, -share * excess).mean() / share
+        optimiser.zero_grad()
+        (pinball + QUANTILE_DECAY * fitted[:-1].square().sum()).backward()
+        optimiser.step()
+    weights[-1] -= centre @ weights
+    return weights
+
+
+def _comparisons(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
+    """(AMOUNTS, 2, bins) how often the one writer of a gallery, and others, reach each ratio."""
+    counts = np.zeros((len(AMOUNTS), 2, len(RATIO_EDGES) - 1), np.float32)
+    for found, trial in zip(ratios, trials, strict=True):
+        if trial.scores.shape[1] == 1:
+            bins = np.searchsorted(RATIO_EDGES[1:-1], found[:, 0] / np.log(10))
+            np.add.at(counts, (nearest_amount(trial.words), (trial.truth < 0).astype(int), bins), 1)
+    return counts

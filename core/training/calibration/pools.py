@@ -1,7 +1,7 @@
-"""The set-aside writing, embedded once and cut into pieces of about a line."""
+"""Writers' pages, embedded once in each condition and cut into pieces of about a line."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,133 +14,123 @@ from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.models.runner import Runner
 from core.progress import Listener, Progress
-from core.sample import Medium, Sample
-from core.training.calibration.conditions import CONDITIONS, Condition
-from core.training.corpus import Item
+from core.sample import Sample
+from core.training.calibration.conditions import AS_WRITTEN, Condition
+from core.training.corpus import Item, by_page, spread
 from core.windows import Windows
 
-PIECES = 7  # of each writer, for enrolment and again for queries
-FRAGMENTS = 4
-STAGE = "Reading the set-aside writers"
+# How many pages, and pieces in all, are read of each writer. Reading is most of the cost.
+PLAIN, CHANGED, COHORT = (4, 14), (2, 6), (3, 6)
+GOLDEN = 0.618  # steps of this spread severities evenly over however many sources
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    lines: list[Windows]
+    fragment: Windows  # a word or two
 
 
 @dataclass(frozen=True, eq=False)
 class Writing:
-    """One person's, in one condition. Every runner's `Writing` lists the same pieces."""
+    """One person's, in one condition. Every runner's lists the same pieces of ink."""
 
-    earlier: list[Windows]
-    later: list[Windows]  # from other pages, where there are any
-    fragments: list[Windows]  # a word or two of `later`
+    pages: list[Page]  # two at least: a lone page is cut in two
 
     @property
     def points(self) -> Floats:
         """(windows, dimensions) unit embeddings."""
-        return unit(Windows.join(self.earlier + self.later).embeddings)
+        return unit(Windows.join([line for page in self.pages for line in page.lines]).embeddings)
 
-    @property
+    @cached_property
+    def page_lines(self) -> list[Floats]:
+        """For each page that could be read, (lines, dimensions) the mean of each line."""
+        means = ([unit(w.embeddings).mean(axis=0) for w in p.lines if len(w)] for p in self.pages)
+        return [np.array(lines) for lines in means if lines]
+
+    @cached_property
     def lines(self) -> Floats:
-        """(pieces, dimensions) the mean of each."""
-        pieces = [piece for piece in self.earlier + self.later if len(piece)]
-        return np.array([unit(piece.embeddings).mean(axis=0) for piece in pieces])
+        return np.concatenate(self.page_lines)
 
     @cached_property
     def mean(self) -> Floats:
-        return np.asarray(self.points.mean(axis=0))
+        return np.asarray(self.lines.mean(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Writers on one device in one condition, who could meet in a gallery."""
+    """Writers on one device, who could meet in a gallery."""
 
-    source: str
-    condition: str
+    people: list[dict[str, Writing]]  # each by condition, without those that left nothing to read
+    conditions: Mapping[str, Condition]
     weight: float
-    writers: list[Writing]
 
 
 def pools_of(
-    runner: Runner, items: Sequence[Item], medium: Medium, listener: Listener
+    runner: Runner,
+    items: Sequence[Item],
+    conditions: Mapping[str, Condition],
+    listener: Listener,
+    *,
+    plain: tuple[int, int] = PLAIN,
 ) -> list[Pool]:
     people: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in items:
         people[item.source, item.writer].append(item)
-    found: dict[tuple[str, str], list[Writing]] = defaultdict(list)
+    sources: dict[str, list[dict[str, Writing]]] = {source: [] for source, _ in sorted(people)}
     for number, ((source, _), theirs) in enumerate(sorted(people.items())):
-        listener(Progress(STAGE, number, len(people)))
-        earlier, later = _halves(theirs)
-        plain = None
-        for name, condition in CONDITIONS[medium].items():
-            writing = _writing(runner, earlier, later, condition, number, plain)
-            plain = plain or writing
-            if writing.earlier and writing.later:
-                found[source, name].append(writing)
-    return [
-        Pool(source, name, CONDITIONS[medium][name].weight * len(writers) ** 0.5, writers)
-        for (source, name), writers in found.items()
-        if len(writers) > 1
-    ]
+        listener(Progress("Reading the writers", number, len(people)))
+        severity = (0.5 + GOLDEN * list(sources).index(source)) % 1
+        pages, found = _pages(theirs, *plain), {}
+        for name, condition in conditions.items():
+            most = CHANGED[1] // CHANGED[0]
+            chosen = pages if name == AS_WRITTEN else [page[:most] for page in pages[: CHANGED[0]]]
+            if writing := _writing(runner, chosen, condition, severity, number):
+                found[name] = writing
+        if AS_WRITTEN in found:
+            sources[source].append(found)
+    return [Pool(found, conditions, len(found) ** 0.5) for found in sources.values() if found]
 
 
-def _halves(items: list[Item]) -> tuple[list[Sample], list[Sample]]:
-    """Samples to enrol and samples to query with. A lone scan has no second half."""
-    pages = list(dict.fromkeys(item.page for item in items))
-    items = sorted(items, key=lambda item: pages.index(item.page))
-    cut = sum(pages.index(item.page) < len(pages) // 2 for item in items) or (len(items) + 1) // 2
-    spaced = items[cut:][:: max(len(items[cut:]) // PIECES, 1)]
-    earlier, later = (_cut([i.load() for i in half[:PIECES]]) for half in (items[:cut], spaced))
-    if not later:
-        earlier, later = earlier[: (len(earlier) + 1) // 2], earlier[(len(earlier) + 1) // 2 :]
-    return earlier[:PIECES], later[:PIECES]
+def _pages(items: list[Item], most_pages: int, most_pieces: int) -> list[list[Sample]]:
+    """The first pieces of some pages. A lone scan stays whole, until its lines are found."""
+    groups = spread(by_page(items), most_pages)
+    most = -(-most_pieces // len(groups))
+    pages = [[piece for item in page[:most] for piece in _cut(item)][:most] for page in groups]
+    if len(pages) == 1 and (half := len(pages[0]) // 2):
+        return [pages[0][:half], pages[0][half:]]
+    return pages
 
 
-def _cut(samples: list[Sample]) -> list[Sample]:
-    pieces: list[Sample] = []
-    for sample in samples:
-        pieces += (
-            [sample[rows] for rows in passages(sample)] if isinstance(sample, Ink) else [sample]
-        )
-    return pieces
+def _cut(item: Item) -> list[Sample]:
+    sample = item.load()
+    return [sample[rows] for rows in passages(sample)] if isinstance(sample, Ink) else [sample]
 
 
 def _writing(
-    runner: Runner,
-    earlier: list[Sample],
-    later: list[Sample],
-    condition: Condition,
-    seed: int,
-    plain: Writing | None,
-) -> Writing:
-    def changed(samples: list[Sample], salt: int) -> list[Sample]:
-        seeds = [[seed, salt, 0 if condition.later_only else n] for n in range(len(samples))]
-        return [
-            condition.change(s, np.random.default_rng(n))
-            for s, n in zip(samples, seeds, strict=True)
-        ]
-
-    def lines(samples: list[Sample]) -> list[Windows]:
-        return [piece for sample in samples for piece in _lines(runner, sample)]
-
-    queries = changed(later or earlier, 1)
-    second = lines(queries)
-    if condition.later_only and plain:
-        first = plain.earlier
-    else:
-        first = lines(changed(earlier, 0)) if later else second[: len(second) // 2]
-    if not later:
-        second = second[len(second) // 2 :]
-    shares = np.random.default_rng(seed).uniform(0.15, 0.6, FRAGMENTS)
-    if isinstance(queries[0], Ink):  # little ink is also sized less surely, so it is read afresh
-        pairs = zip(queries, shares, strict=False)
-        fragments = lines([q[: int(share * len(q))] for q, share in pairs if isinstance(q, Ink)])
-    else:
-        fragments = [w[: 1 + int(share * len(w))] for w, share in zip(second, shares, strict=False)]
-    return Writing(first[: 2 * PIECES], second[: 2 * PIECES], fragments)
+    runner: Runner, pages: list[list[Sample]], condition: Condition, severity: float, writer: int
+) -> Writing | None:
+    found, lone = [], len(pages) == 1
+    severity = float(np.interp(severity, (0, 1), condition.severities))
+    for number, page in enumerate(pages):
+        seed = [writer, number]  # so that a page changes as a whole
+        samples = [condition.change(s, severity, np.random.default_rng(seed)) for s in page]
+        lines = [line for sample in samples for line in _lines(runner, sample)]
+        share = np.random.default_rng(seed).uniform(0.15, 0.6)
+        for part in (lines[: len(lines) // 2], lines[len(lines) // 2 :]) if lone else (lines,):
+            if not part:
+                return None
+            if isinstance(ink := samples[0], Ink):  # little ink is sized less surely: read afresh
+                found.append(Page(part, runner.embed(ink[: int(share * len(ink))])))
+            else:
+                found.append(Page(part, part[0][: 1 + int(share * len(part[0]))]))
+    writing = Writing(found)
+    return writing if writing.page_lines else None
 
 
-def _lines(runner: Runner, sample: Sample) -> Iterator[Windows]:
+def _lines(runner: Runner, sample: Sample) -> list[Windows]:
     with suppress(SampleError):
         windows = runner.embed(sample)
         if isinstance(sample, Ink):
-            yield windows
-        else:
-            yield from (windows[windows.lines == line] for line in np.unique(windows.lines))
+            return [windows]
+        return [windows[windows.lines == line] for line in np.unique(windows.lines)]
+    return []

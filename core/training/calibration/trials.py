@@ -6,28 +6,39 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.calibration import quality_features
-from core.identity.head import head_of
+from core.identity.calibration import Features, quality_features
+from core.identity.head import Style, fit_head
 from core.identity.projection import Floats, Projection, Summaries, unit
-from core.training.calibration.conditions import Random
-from core.training.calibration.pools import Pool, Writing
+from core.training.calibration.conditions import AS_WRITTEN, Random
+from core.training.calibration.pools import Page, Pool, Writing
 from core.windows import Windows
 
-GALLERY_SIZES = (1, 1, 1, 2, 3, 5, 8, 12, 16, 24)
+GALLERY_SIZES = (1, 1, 2, 3, 5, 8, 12, 16, 24, 24)
 ENROLLED_PIECES = (1, 2, 3, 4, 4, 4, 4, 5, 7, 14)
-QUERIED_PIECES = (0, 0, 0, 1, 1, 1, 1, 2, 4, 14)  # 0 is a fragment
+QUERIED_PIECES = (0, 0, 1, 1, 1, 1, 2, 3, 3, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
-MIXED = 0.3  # share of galleries that also hold writers from other devices
-OUTSIDERS = (1, 1, 2, 3, 5, 12, 30)
-CROWDED, KEPT = 0.2, (0.55, 0.95)  # share of galleries, and the range of `_Blend.kept`
-DRIFTED, UNCHANGED = 0.2, (0.7, 1.0)  # the same, for queries whose writer's style has moved on
+# Shares of the galleries, by the kind of condition of the enrolments and of the queries.
+MEETINGS = {
+    ("plain", "plain"): 0.43,
+    ("plain", "drift"): 0.09,
+    ("fault", "fault"): 0.15,
+    ("plain", "fault"): 0.11,
+    ("fault", "plain"): 0.04,
+    ("script", "script"): 0.15,
+    ("plain", "script"): 0.03,
+}
+MIXED = 0.2  # share of galleries that also hold writers from other devices
+OUTSIDERS = (1, 1, 1, 2, 2, 3, 3, 5, 5, 8, 8, 12, 12, 30, 30, 200)
+ELSEWHERE = 0.03  # share whose queries are from another source, and show nothing either way
+CROWDED, KEPT = 0.07, (0.55, 0.95)  # share of galleries, and the range of `_Blend.kept`
+DRIFTED, UNCHANGED = 0.15, (0.7, 1.0)  # the same, for queries whose writer's style has moved on
 
 
 @dataclass(frozen=True, eq=False)
 class SimulatedGallery:
     scores: Floats  # (queries, writers)
-    features: Floats  # (queries, features)
-    words: Floats  # (queries,)
+    features: Features
+    words: Floats  # (queries,) of the query, or of the first writer if they have less
     truth: NDArray[np.int64]  # (queries,) the writer's column, or -1 for a stranger
 
 
@@ -50,52 +61,76 @@ class _Blend:
 def trials_of(
     projection: Projection, pools: Sequence[Pool], count: int
 ) -> Iterator[SimulatedGallery]:
-    """The same trials for any runner that has read the same ink."""
+    """The same galleries for any runner that has read the same ink."""
     for number in range(count):
         yield _trial(projection, pools, np.random.default_rng(number))
 
 
+def _meeting(pool: Pool, random: Random) -> tuple[list[Writing], list[Writing]]:
+    """The pool's writers in random order, as they enrol and as they come back."""
+    kinds = list(MEETINGS)[random.choice(len(MEETINGS), p=list(MEETINGS.values()))]
+    names = {
+        k: random.choice([n for n, c in pool.conditions.items() if c.kind == k])
+        for k in sorted(set(kinds))
+    }
+    first, second = (names[kind] for kind in kinds)
+    people = [person for person in pool.people if first in person and second in person]
+    if len(people) < 2:
+        people, first, second = pool.people, AS_WRITTEN, AS_WRITTEN
+    people = [people[n] for n in random.permutation(len(people))]
+    return [person[first] for person in people], [person[second] for person in people]
+
+
 def _trial(projection: Projection, pools: Sequence[Pool], random: Random) -> SimulatedGallery:
-    chances = np.array([pool.weight for pool in pools])
+    chances = np.array([pool.weight * (len(pool.people) > 1) for pool in pools])
     pool = pools[random.choice(len(pools), p=chances / chances.sum())]
-    people = [pool.writers[n] for n in random.permutation(len(pool.writers))]
-    others = [w for other in pools if other.source != pool.source for w in other.writers]
+    enrolling, returning = _meeting(pool, random)
+    others = [p[AS_WRITTEN] for other in pools if other is not pool for p in other.people]
     others = [others[n] for n in random.permutation(len(others))]
     crowded = _Blend(1.0, 0.0)
     if random.random() < CROWDED:
-        toward = sum(writing.mean for writing in (others or people)[-2:]) / np.sqrt(2.5)
+        toward = sum(writing.mean for writing in (others or enrolling)[-2:]) / np.sqrt(2.5)
         crowded = _Blend(random.uniform(*KEPT), toward)
 
-    size = min(random.choice(GALLERY_SIZES), 3 * len(people) // 4)
+    size = min(random.choice(GALLERY_SIZES), 3 * len(enrolling) // 4)
     usual = random.choice(ENROLLED_PIECES)
+    asked = [int(random.integers(len(writing.pages))) for writing in returning]
 
-    def enrolment(writing: Writing) -> Windows:
-        amount = usual if random.random() < 0.8 else random.choice(ENROLLED_PIECES)
-        return _some(writing.earlier, amount, random)
+    def enrolment(writing: Writing, kept_back: int) -> Windows:
+        """From one page on, as much as is asked for."""
+        pages = [page for number, page in enumerate(writing.pages) if number != kept_back]
+        lines = [line for n in random.permutation(len(pages)) for line in pages[n].lines]
+        return Windows.join(
+            lines[: usual if random.random() < 0.8 else random.choice(ENROLLED_PIECES)]
+        )
 
-    gallery = [crowded(writing, enrolment(writing)) for writing in people[:size]]
-    if random.random() < MIXED:
-        gallery += map(enrolment, others[: random.choice(OUTSIDERS)])
-    head = head_of(projection, [[windows] for windows in gallery])
-
-    authors = np.r_[
-        random.integers(size, size=QUERIES), random.integers(size, len(people), QUERIES)
+    gallery = [
+        crowded(w, enrolment(w, page)) for w, page in zip(enrolling[:size], asked, strict=False)
     ]
-    asked = [crowded(people[n], _query(people[n], random)) for n in authors]
+    outsiders = random.choice(OUTSIDERS) * (random.random() < MIXED)
+    gallery += [enrolment(writing, 0) for writing in others[:outsiders]]
+    head = fit_head(projection, [[Style.of(projection, windows)] for windows in gallery])
+
+    if not outsiders and len(others) >= len(returning) and random.random() < ELSEWHERE:
+        returning, asked = others[: len(returning)], [0] * len(returning)
+    authors = np.r_[random.integers(size, size=QUERIES), random.integers(size, len(asked), QUERIES)]
+    queries = [crowded(returning[n], _query(returning[n].pages[asked[n]], random)) for n in authors]
     if others and random.random() < DRIFTED:
-        towards = random.integers(len(others), size=len(people))
+        towards = random.integers(len(others), size=len(returning))
         drifts = [_Blend(random.uniform(*UNCHANGED), others[n].mean) for n in towards]
-        asked = [drifts[n](people[n], windows) for n, windows in zip(authors, asked, strict=True)]
-    queries = Summaries.join([projection.summarise(windows) for windows in asked])
-    scores, features = quality_features(projection, head, queries)
-    return SimulatedGallery(scores, features, queries.words, np.where(authors < size, authors, -1))
+        queries = [drifts[n](returning[n], w) for n, w in zip(authors, queries, strict=True)]
+    summaries = _summaries(projection, queries)
+    words = np.minimum(summaries.words, head.styles.words[0])
+    truth = np.where(authors < size, authors, -1)
+    return SimulatedGallery(*quality_features(head, summaries), words, truth)
 
 
-def _query(writing: Writing, random: Random) -> Windows:
+def _query(page: Page, random: Random) -> Windows:
     if amount := random.choice(QUERIED_PIECES):
-        return _some(writing.later, amount, random)
-    return _some(writing.fragments, 1, random)
+        return Windows.join([page.lines[n] for n in random.permutation(len(page.lines))[:amount]])
+    return page.fragment
 
 
-def _some(pieces: list[Windows], count: int, random: Random) -> Windows:
-    return Windows.join([pieces[n] for n in random.permutation(len(pieces))[:count]])
+def _summaries(projection: Projection, queries: list[Windows]) -> Summaries:
+    owners = np.repeat(np.arange(len(queries)), list(map(len, queries)))
+    return projection.summarise(Windows.join(queries), owners == np.arange(len(queries))[:, None])

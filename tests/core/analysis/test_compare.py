@@ -5,7 +5,7 @@ import pytest
 from core.analysis.compare import ITSELF, LITTLE_WRITING, compare, score_matrix
 from core.analysis.histogram import histogram_of
 from core.errors import SampleError
-from core.identity.calibration import Fusion
+from core.identity.scoring import Fusion
 from core.ink.ink import Ink
 from core.ink.synthetic import synthetic_writer
 from tests.pages import given, lines, mixed

@@ -11,13 +11,14 @@ from core.analysis.strength import (
     reported,
     verbal_scale,
 )
-from core.identity.calibration import RATIO_EDGES, Fusion
+from core.identity.calibration import RATIO_EDGES, Record
+from core.identity.scoring import Fusion
 
 
 def calibrated(trials, *, shift=0.0):
     """Natural log ratios of mean ±8 and variance 16 are perfectly calibrated."""
     shares = [np.diff(norm.cdf(RATIO_EDGES * np.log(10), mean + shift, 4)) for mean in (8, -8)]
-    return Fusion({}, 0.0, np.zeros(8), np.rint(trials * np.array(shares)).astype(np.float32))
+    return Fusion({}, 0.0, Record(None, np.rint(trials * np.array([shares])).astype(np.float32)))
 
 
 @pytest.mark.parametrize("trials", [30, 1000, 100_000])

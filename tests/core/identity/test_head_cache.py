@@ -7,12 +7,12 @@ from core.engine import Engine
 from core.gallery import cache
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
-from core.identity import head
+from core.identity import head_cache
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.options import Options
 from tests.galleries import contents
 
-WRITERS, FOUNDERS = 14, 3
+WRITERS = 10
 
 
 def line(writer, number=0):
@@ -38,14 +38,6 @@ def from_nothing(gallery, tmp_path):
     return copy
 
 
-@pytest.fixture(scope="module", autouse=True)
-def few_founders():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(head, "FOUNDERS", FOUNDERS)
-        patch.setattr(head, "NEIGHBOURS", 2)
-        yield
-
-
 @pytest.fixture(scope="module")
 def stocked(tmp_path_factory):
     engine = opened(tmp_path_factory.mktemp("gallery"))
@@ -65,7 +57,7 @@ def remove_after_a_merge(gallery):
 
 
 REMOVALS = {
-    **{f"writer {n}": lambda g, n=n: g.remove(str(n)) for n in range(FOUNDERS, WRITERS)},
+    **{f"writer {n}": lambda g, n=n: g.remove(str(n)) for n in (0, WRITERS - 1)},
     "sample": lambda gallery: gallery.remove_sample(gallery.writer("4").samples[0].id),
     "two writers": lambda gallery: [gallery.remove(name) for name in "64"],
     "merged writer": remove_after_a_merge,
@@ -73,29 +65,26 @@ REMOVALS = {
 
 
 @pytest.mark.parametrize("removal", REMOVALS)
-def test_what_outlives_a_removal_is_what_the_others_give_by_themselves(gallery, removal, tmp_path):
+def test_a_removal_leaves_the_head_that_the_others_give_by_themselves(gallery, removal, tmp_path):
+    engine = opened(gallery.folder)
+    engine.warm_up()
     REMOVALS[removal](gallery)
-    fresh = from_nothing(gallery, tmp_path)
-    (kept,), (expected,) = stored(gallery), stored(fresh)
-    rows = np.isin(expected["row/row_keys"], kept["row/row_keys"])
-    assert rows.sum() > FOUNDERS
-    for name, array in expected.items():
-        np.testing.assert_array_equal(kept[name], array[rows] if "row" in name else array)
-    np.testing.assert_equal(fitted(gallery.folder).to_arrays(), fitted(fresh.folder).to_arrays())
-    np.testing.assert_equal(stored(gallery), [expected])
-
-
-def test_nothing_of_the_head_outlives_a_founder(gallery):
-    gallery.remove("1")
     assert stored(gallery) == []
+    fresh = from_nothing(gallery, tmp_path)
+    found = engine.identifier("ink").scorer.heads["bilstm"]
+    np.testing.assert_equal(found.to_arrays(), fitted(fresh.folder).to_arrays())
+    np.testing.assert_equal(stored(gallery), stored(fresh))
 
 
-def test_a_removal_refits_only_those_who_were_fitted_against_the_removed(gallery, monkeypatch):
-    gallery.remove(str(WRITERS - 3))
-    fits, fine_tune = [], head._fine_tune
-    monkeypatch.setattr(head, "_fine_tune", lambda *given: fits.append(1) or fine_tune(*given))
-    assert len(fitted(gallery.folder).keys) == WRITERS - 1
-    assert len(fits) <= 2
+def test_one_more_writer_reads_nobody_else_again(gallery, monkeypatch):
+    engine = opened(gallery.folder)
+    engine.enrol("first", [line(20)])
+    reads, styles_in = [], head_cache.styles_in
+    monkeypatch.setattr(
+        head_cache, "styles_in", lambda *given: reads.append(1) or styles_in(*given)
+    )
+    engine.enrol("second", [line(21)])
+    assert len(reads) == 1
 
 
 def test_a_damaged_sample_counts_again_once_it_is_enrolled_again(gallery):
@@ -107,14 +96,3 @@ def test_a_damaged_sample_counts_again_once_it_is_enrolled_again(gallery):
     engine.enrol("4", [line(4)])
     np.testing.assert_equal(engine.identifier("ink").scorer.heads["bilstm"].to_arrays(), expected)
     assert stored(gallery)
-
-
-def test_a_founder_s_writing_under_a_second_name_does_not_upset_a_removal(gallery, tmp_path):
-    gallery.add("twin", [line(1)])
-    fitted(gallery.folder)
-    (kept,) = stored(gallery)
-    neighbours = kept["lineage/rows"][-1].tolist()
-    later = gallery.snapshot().writers[FOUNDERS:-1]
-    gallery.remove(next((w for w in later if w.writing_key("ink") in neighbours), later[0]).name)
-    expected = fitted(from_nothing(gallery, tmp_path).folder).to_arrays()
-    np.testing.assert_equal(fitted(gallery.folder).to_arrays(), expected)

@@ -12,7 +12,8 @@ from core.analysis.case import Case
 from core.analysis.compare import compare
 from core.analysis.inputs import Input
 from core.errors import SampleError
-from core.identity.calibration import RATIO_EDGES, Fusion
+from core.identity.calibration import RATIO_EDGES
+from core.identity.scoring import Fusion
 from core.report.reports import case_report, identification_report
 from core.scan.scan import Box
 from tests.pages import HOSTILE, NAMES, given, lines, mixed

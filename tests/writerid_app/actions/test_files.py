@@ -97,8 +97,9 @@ def test_the_posteriors_are_exported_as_the_engine_gave_them(examined, ask, tmp_
             np.testing.assert_allclose(table, expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("entry", [("Export the writing",), ("Export a plot", "Posterior")])
+@pytest.mark.parametrize("entry", [("Export the writing",), ("Export a plot", "Whose hand")])
 def test_pictures_are_exported_as_png_and_svg(examined, tmp_path, entry):
+    choose(examined, "View", "Sampling")
     for name in ("picture.png", "picture.svg"):
         choose(examined, "File", *entry, answer=with_path(tmp_path / name))
     image = QImage(str(tmp_path / "picture.png")).convertToFormat(QImage.Format.Format_RGB32)

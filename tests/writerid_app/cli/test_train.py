@@ -53,7 +53,7 @@ def test_a_trained_model_is_calibrated_and_identifies(
     )
     assert 0 <= milestones[-1]["validation_accuracy"] <= 1
     assert saved["fingerprint"] == read_model(out).fingerprint
-    assert read_model(out).calibration[f"{medium}/stranger_odds"].min() >= 8.5  # 3 set aside
+    assert read_model(out).part(medium)["caution"] == 8.5  # 3 set aside
     assert b"Writer" not in out.read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus", out.name]
 

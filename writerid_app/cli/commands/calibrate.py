@@ -1,16 +1,20 @@
-"""`writerid calibrate`: fit a model's calibration afresh, leaving its encoder as it is."""
+"""`writerid calibrate`: fit a model's probabilities, leaving its encoder as it is."""
 
-from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from core.formats import Hints
-from core.models.files import read_model, shipped_model, write_model
+from core.identity.verdict import OUTCOMES
+from core.models.files import Model, read_model, shipped_model, write_model
 from writerid_app.cli import output
 from writerid_app.cli.batch import reporting_skipped
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import device_option, json_option, source_option
+
+if TYPE_CHECKING:
+    from core.training.calibration.adaptation import Adaptation
 
 MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -22,6 +26,9 @@ MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The new file."
 )
 @click.option("--overwrite", is_flag=True, help="Replace an earlier model.")
+@click.option(
+    "--afresh", is_flag=True, help="Replace the whole calibration. That takes many writers."
+)
 @source_option
 @device_option
 @json_option
@@ -31,28 +38,47 @@ def calibrate(
     model: Path | None,
     out: Path,
     overwrite: bool,
+    afresh: bool,
     sources: tuple[str, ...],
     device: str,
     hints: Hints,
     as_json: bool,
 ) -> None:
-    """Calibrate a model on the writers of CORPORA whom its encoder was not trained on."""
-    from core.training.calibration.fit import recalibrated
+    """Adapt a model to the writers of CORPORA, or calibrate one that has no calibration yet.
+
+    Each is a folder with one subfolder for each writer, a gallery, a packed .h5 corpus or a folder
+    of those. An adaptation is checked on writers who were left out, and kept only if it is better.
+    """
     from core.training.corpus import from_sources, read_corpus
+    from core.training.recalibrate import commoner_medium, recalibrated
     from core.training.train import check_destination
 
     check_destination(out, resume=False, overwrite=overwrite)
     with reporting_skipped() as skip:
-        items = from_sources(
-            [i for path in corpora for i in read_corpus(path, hints, skip)], sources
-        )
-    medium = Counter(item.medium for item in items).most_common(1)[0][0]
-    given = read_model(model or shipped_model("bilstm" if medium == "ink" else "cnn"))
+        items = [item for path in corpora for item in read_corpus(path, hints, skip)]
+    items = from_sources(items, sources)
+    given = read_model(
+        model or shipped_model("bilstm" if commoner_medium(items) == "ink" else "cnn")
+    )
     with output.progress_bar() as listener:
-        found, faults = recalibrated(given, items, device=device, listener=listener)
-    output.messages(f"Left out: {fault}" for fault in faults)
-    write_model(found, out)
-    row = {"model": str(out), "fingerprint": found.fingerprint}
-    output.result(row, f"Saved {out}. Use it with --model.", as_json=as_json)
-    if faults:
+        found = recalibrated(given, items, afresh=afresh, device=device, listener=listener)
+    output.messages(f"Left out: {fault}" for fault in found.faults)
+    write_model(found.model, out)
+    report_saved(found.model, found.adaptation, out, as_json=as_json)
+    if found.faults:
         raise click.exceptions.Exit(1)
+
+
+def report_saved(
+    model: Model, adaptation: "Adaptation | None", out: Path, *, as_json: bool
+) -> None:
+    row: dict[str, object] = {"model": str(out), "fingerprint": model.fingerprint}
+    if adaptation:
+        before, after = adaptation.before, adaptation.after
+        row |= {"before": before, "after": after, "adapted": adaptation.better}
+        output.messages(
+            f"  {text:<24}{before[n]:5.1f}% before, {after[n]:5.1f}% after"
+            for n, text in OUTCOMES.items()
+        )
+        output.message(adaptation.conclusion)
+    output.result(row, f"Saved {out}. Use it with --model.", as_json=as_json)

@@ -17,6 +17,7 @@ from core.training.recipes import RECIPES
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import reporting_skipped
+from writerid_app.cli.commands.calibrate import report_saved
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import device_option, json_option, source_option
 
@@ -41,6 +42,7 @@ INTERRUPTED = 130
 @click.option("--from", "start", metavar="MODEL", help="Fine-tune a model's file, or 'shipped'.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint of the same command.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier model or checkpoint.")
+@click.option("--uncalibrated", is_flag=True, help="Leave that to `writerid calibrate`.")
 @click.option("--dry-run", is_flag=True, help="Check the corpus and show the plan, and stop.")
 @source_option
 @device_option
@@ -55,6 +57,7 @@ def train(
     start: str | None,
     resume: bool,
     overwrite: bool,
+    uncalibrated: bool,
     dry_run: bool,
     sources: tuple[str, ...],
     device: str,
@@ -87,28 +90,28 @@ def train(
     items = from_sources(items, sources)
     first = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
     with output.progress_bar() if first else nullcontext(ignore) as listener:
-        plan = plan_for(chosen, items, parent, listener)
+        plan = plan_for(chosen, items, parent, listener, fixed=settings.keys())
         if first:
             _describe(plan)
         try:
             with _stoppable(listener) as stoppable:
-                model = not dry_run and run.train(
+                found = not dry_run and run.train(
                     plan,
                     out,
                     resume=resume,
+                    calibrate=not uncalibrated,
                     device=device,
                     listener=stoppable,
-                    report=lambda found: output.result(
-                        asdict(found), _line(found), as_json=as_json
+                    report=lambda reached: output.result(
+                        asdict(reached), _line(reached), as_json=as_json
                     ),
                 )
         except CancelledError as error:
             kept = " Run the same command with --resume to go on." * run.checkpoint_of(out).exists()
             output.message(f"{error}{kept}")
             raise click.exceptions.Exit(INTERRUPTED) from None
-    if model:
-        row = {"model": str(out), "fingerprint": model.fingerprint}
-        output.result(row, f"Saved {out}. Use it with --model.", as_json=as_json)
+    if found:
+        report_saved(*found, out, as_json=as_json)
     if plan.faults and first:
         raise click.exceptions.Exit(1)
 

@@ -1,0 +1,55 @@
+"""What `writerid calibrate` does: adapt a calibrated model, or calibrate one afresh."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.errors import ModelError
+from core.identity.calibration import is_calibrated
+from core.models.architectures import runner_type
+from core.models.files import Model
+from core.progress import Listener, ignore
+from core.sample import Medium
+from core.training.about import by_training, with_calibrators
+from core.training.calibration.adaptation import Adaptation, adapted
+from core.training.calibration.fit import calibrated
+from core.training.corpus import Item, digests_of
+
+
+@dataclass(frozen=True, eq=False)
+class Recalibration:
+    model: Model
+    adaptation: Adaptation | None  # None if the calibration was made afresh
+    faults: list[str]  # files that cannot be read
+
+
+def commoner_medium(items: Sequence[Item]) -> Medium:
+    if not items:
+        raise ModelError("There is no writing to calibrate on.")
+    return Counter(item.medium for item in items).most_common(1)[0][0]
+
+
+def recalibrated(
+    model: Model,
+    items: Sequence[Item],
+    *,
+    afresh: bool = False,
+    device: str = "auto",
+    listener: Listener = ignore,
+) -> Recalibration:
+    """Only writers whom the encoder never saw are scored. The others help to fit the projection."""
+    media = runner_type(model.architecture).media
+    digests, faults = digests_of([item for item in items if item.medium in media], listener)
+    trained, aside = by_training(model, digests)
+    medium, adaptation = commoner_medium(aside), None
+    if is_calibrated(model, medium) and not afresh:
+        aside = [item for item in aside if item.medium == medium]
+        adaptation = adapted(model, aside, device=device, listener=listener)
+        if not adaptation.better:
+            return Recalibration(model, adaptation, faults)
+        model = adaptation.model
+    else:
+        model = calibrated(model, trained, aside, device=device, listener=listener)
+    about = with_calibrators(model, aside, digests, afresh=adaptation is None)
+    model = replace(model, about=about)
+    return Recalibration(model, adaptation and replace(adaptation, model=model), faults)

@@ -50,7 +50,9 @@ class MainWindow(QMainWindow):
         feedback = self.verdict_view.feedback
         self.visits = VisitActions(self, controller, editor, feedback, self.writers, self.status)
         enrol = self.writers.enrol
-        self.tools = ToolContext(self, link, controller.gallery, files.writing, files.open, enrol)
+        self.tools = ToolContext(
+            self, link, controller.gallery, files.writing, files.open, enrol, controller.configure
+        )
         self.menus = Menus(
             self.menuBar(),
             controller,

@@ -29,6 +29,7 @@ TOOLS = (
     ("&Export for analysis…", "", "writerid_app.tools.export:ExportDialog"),
     ("&Pen check…", "Ctrl+K", PEN_CHECK),
     ("E&valuate…", "", "writerid_app.tools.evaluate:EvaluateDialog"),
+    ("&Adapt to these writers…", "", "writerid_app.tools.adapt:AdaptDialog"),
 )
 
 
@@ -42,6 +43,7 @@ class ToolContext:
     writing: Callable[[], tuple[Sample, str, tuple[Path, Hints] | None]]  # FileActions.writing
     open_file: Callable[[Path], None]  # in the main window
     enrol: Callable[..., Any]  # WriterActions.enrol
+    configure: Callable[..., None]  # Controller.configure
 
     def open(self, place: str, *args: object) -> Any:
         """Shows the tool at "module:Class", which is given this context and then `args`."""

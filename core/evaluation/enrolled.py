@@ -19,7 +19,7 @@ from core.evaluation.statistics import (
 )
 from core.identity.embedding import Reading, merged
 from core.identity.identifier import MOST_CANDIDATES, Identifier
-from core.identity.verdict import Verdict
+from core.identity.verdict import OUTCOMES, Verdict
 from core.progress import Listener, Progress
 from core.sample import Medium, Sample, medium_of
 from core.windows import RunnerName
@@ -43,8 +43,7 @@ class _Answers:
     ranks: np.ndarray  # of the writer among the candidates, from 0
     best: np.ndarray  # the best candidate's number, or -1
     probability: np.ndarray  # the best candidate's
-    named: np.ndarray
-    unknown: np.ndarray
+    outcomes: np.ndarray  # each a `Verdict.outcomes`
 
 
 class Experiment:
@@ -135,25 +134,23 @@ class Experiment:
 
     def _answers(self, identifiers: Sequence[Identifier], queries: Sequence[_Query]) -> _Answers:
         numbers = {name: number for number, name in enumerate(self._names)}
-        rows: list[tuple[int, bool, int, int, float, bool, bool]] = []
+        rows: list[tuple[int, bool, int, int, float, dict[str, bool]]] = []
         for identifier in identifiers:
             for query in queries:
                 total = len(identifiers) * len(queries)
                 self._listener(Progress("Asking who wrote it", len(rows), total))
                 verdict = identifier.verdict(query.reading)
                 enrolled = self._names[query.writer] in identifier.writers
-                rows.append((query.writer, enrolled, *_outcome(verdict, query.writer, numbers)))
+                outcomes = verdict.outcomes(self._names[query.writer], enrolled=enrolled)
+                ranking = _ranking(verdict, query.writer, numbers)
+                rows.append((query.writer, enrolled, *ranking, outcomes))
         return _Answers(*map(np.array, zip(*rows, strict=True)))
 
     def _open_set(self, prefix: str, answers: _Answers) -> Iterator[tuple[str, Figure]]:
-        for name, flags, rows in (
-            ("named", answers.named & (answers.ranks == 0), answers.enrolled),
-            ("misnamed", answers.named & (answers.ranks > 0), answers.enrolled),
-            ("turned_away", answers.unknown, answers.enrolled),
-            ("strangers_named", answers.named, ~answers.enrolled),
-            ("strangers_told", answers.unknown, ~answers.enrolled),
-        ):
-            yield f"{prefix}_{name}", self._bootstrap.rate(flags[rows], answers.owners[rows])
+        for name in OUTCOMES:
+            rows = np.array([name in each for each in answers.outcomes], bool)
+            flags = np.array([each[name] for each in answers.outcomes[rows]], bool)
+            yield f"{prefix}_{name}", self._bootstrap.rate(flags, answers.owners[rows])
 
     def _amounts(self, identifier: Identifier, runner: RunnerName) -> Iterator[Curve]:
         """One runner by itself, on windows drawn at random from the queries of each page."""
@@ -177,17 +174,9 @@ class Experiment:
             yield self._bootstrap.amounts(WINDOW_NAMES[runner], np.array(right), sizes, owners)
 
 
-def _outcome(
-    verdict: Verdict, writer: int, numbers: Mapping[str, int]
-) -> tuple[int, int, float, bool, bool]:
+def _ranking(verdict: Verdict, writer: int, numbers: Mapping[str, int]) -> tuple[int, int, float]:
     order = [numbers[candidate.writer] for candidate in verdict.candidates]
     if not order:
-        return MOST_CANDIDATES, -1, 0.0, False, verdict.decision == "unknown"
+        return MOST_CANDIDATES, -1, 0.0
     rank = order.index(writer) if writer in order else MOST_CANDIDATES
-    return (
-        rank,
-        order[0],
-        verdict.candidates[0].probability,
-        verdict.writer is not None,
-        verdict.decision == "unknown",
-    )
+    return rank, order[0], verdict.candidates[0].probability

@@ -1,6 +1,5 @@
 """Evaluation of a corpus or a gallery. Both functions can be jobs for the engine's process."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,14 @@ from core.models.architectures import runner_type
 from core.models.files import read_model, write_model
 from core.progress import Listener, ignore
 from core.training.about import Seen
-from core.training.corpus import Item, by_writer, digests_of, read_corpus, read_gallery
+from core.training.corpus import (
+    Item,
+    by_writer,
+    commoner_medium,
+    digests_of,
+    read_corpus,
+    read_gallery,
+)
 from core.windows import RunnerName
 from core.wording import counted
 
@@ -46,7 +52,7 @@ def evaluate(
     if not items:
         raise SampleError("There is nothing to evaluate: nobody is enrolled in this gallery.")
     everything, notes = [*items, *later], []
-    medium = settings.medium or Counter(item.medium for item in items).most_common(1)[0][0]
+    medium = settings.medium or commoner_medium(items)
     closed = _closed_runner(engine) if settings.protocol == "closed" else None
     if closed:
         medium = engine.runner(closed).media[0]

@@ -9,7 +9,7 @@ from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Scan
 from core.training.corpus import Item, by_writer, spread
-from core.training.holdout import grouped
+from core.training.holdout import for_enrolment
 
 LONG = 3  # samples in a long query
 
@@ -32,10 +32,7 @@ def splits_of(
         if later:
             by, enrolled, rest = "corpus", items[:enrol], asked.get(writer, [])
         else:
-            by, groups = grouped(items)
-            enrolled = [item for group in groups[:-1] for item in group][:enrol]
-            used = {item for group in groups if group[0] in enrolled for item in group}
-            rest = [item for item in items if item not in used]
+            by, enrolled, rest = for_enrolment(items, enrol)
         copies = {digests[item] for item in enrolled}
         rest = [item for item in rest if digests[item] not in copies]
         if enrolled and rest:

@@ -7,6 +7,8 @@ So timestamps are believed only where the pen's movement bears them out.
 import numpy as np
 from numpy.typing import NDArray
 
+from core.letter_height import Flags, Floats
+
 CLOCK_SLACK_MS = 25.0  # more than a batch of timestamps spans, so a longer gap is always real
 LONGEST_GAP_MS = 100.0  # beyond which the pen was at rest
 MOST_TICKS = 24  # in one gap; bounds the work
@@ -14,8 +16,6 @@ DOUBTFUL = (2.2, 1.4)  # times the usual gap: what clocks of 10 or 15.6 ms round
 LEEWAY = 0.5  # of the spread of timestamps; with more, slow devices lose real changes of speed
 SMOOTHER = 0.97  # the share of roughness that timestamps must come under to be believed
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 Counts = NDArray[np.int64]
 
 

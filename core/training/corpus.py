@@ -1,5 +1,6 @@
 """Labelled handwriting for training and evaluation."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,7 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import GalleryError, SampleError
+from core.errors import GalleryError, ModelError, SampleError
 from core.formats import Hints, Skipped, find_writers, read_sample
 from core.formats.folders import Skip, unreported
 from core.formats.reading import format_of
@@ -164,6 +165,12 @@ def classes_of(items: Sequence[Item]) -> NDArray[np.int64]:
     keys = [(i.writer, i.source if len(sources[i.writer, i.corpus]) > 1 else "") for i in items]
     numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
     return np.array([numbers[key] for key in keys])
+
+
+def commoner_medium(items: Sequence[Item]) -> Medium:
+    if not items:
+        raise ModelError("There is no writing to calibrate on.")
+    return Counter(item.medium for item in items).most_common(1)[0][0]
 
 
 def by_page(items: Iterable[Item]) -> list[list[Item]]:

@@ -51,6 +51,14 @@ def grouped(items: Sequence[Item]) -> tuple[str, list[list[Item]]]:
     return SPLITS[-1], [[item] for item in items]
 
 
+def for_enrolment(items: Sequence[Item], count: int) -> tuple[str, list[Item], list[Item]]:
+    """The split that is used, a writer's first `count` items, and those of other groups."""
+    split, groups = grouped(items)
+    enrolled = [item for group in groups[:-1] for item in group][:count]
+    used = {item for group in groups if group[0] in enrolled for item in group}
+    return split, enrolled, [item for item in items if item not in used]
+
+
 def shuffled(name: str) -> bytes:
     """A key that sorts names into an order which looks random and never changes."""
     return hashlib.sha256(name.encode(errors="surrogateescape")).digest()

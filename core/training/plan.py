@@ -1,6 +1,5 @@
 """What a training run will use, settled and checked before any time is spent on it."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from core.sample import Medium, Sample
 from core.scan.lines import count_lines
 from core.training.calibration.adaptation import FEWEST_WRITERS
 from core.training.calibration.fit import ENOUGH_ASIDE, FEWEST_ASIDE, lacking
-from core.training.corpus import Item, by_writer, digests_of
+from core.training.corpus import Item, by_writer, commoner_medium, digests_of
 from core.training.holdout import hold_out, set_aside, shuffled
 from core.training.recipes import FINE_TUNING, RECIPES, Recipe
 from core.training.settings import changed
@@ -82,7 +81,7 @@ def plan_for(
             f"Found in several corpora, and taken as one person: {counted(shared, 'name')}."
         )
     rest, aside = usable, []
-    medium = Counter(item.medium for item in usable).most_common(1)[0][0]
+    medium = commoner_medium(usable)
     adapting = parent is not None and is_calibrated(parent, medium)
     adapting &= recipe.optimiser == "muon" and 0 < recipe.aside * len(people) < AFRESH_WRITERS
     if adapting:

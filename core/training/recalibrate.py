@@ -1,19 +1,16 @@
 """What `writerid calibrate` does: adapt a calibrated model, or calibrate one afresh."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.errors import ModelError
 from core.identity.calibration import is_calibrated
 from core.models.architectures import runner_type
 from core.models.files import Model
 from core.progress import Listener, ignore
-from core.sample import Medium
 from core.training.about import by_training, with_calibrators
 from core.training.calibration.adaptation import Adaptation, adapted
 from core.training.calibration.fit import calibrated
-from core.training.corpus import Item, digests_of
+from core.training.corpus import Item, commoner_medium, digests_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +18,6 @@ class Recalibration:
     model: Model
     adaptation: Adaptation | None  # None if the calibration was made afresh
     faults: list[str]  # files that cannot be read
-
-
-def commoner_medium(items: Sequence[Item]) -> Medium:
-    if not items:
-        raise ModelError("There is no writing to calibrate on.")
-    return Counter(item.medium for item in items).most_common(1)[0][0]
 
 
 def recalibrated(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.engine import Engine
 from core.errors import ModelError
-from core.models.files import Model
+from core.models.files import Model, read_model
 from core.progress import Listener
 
 
@@ -22,10 +22,9 @@ class AdaptationResult:
 
 
 def adapt(engine: Engine, encoder_too: bool, *, listener: Listener) -> AdaptationResult:
-    from core.models.files import read_model
-    from core.training.corpus import read_gallery
+    from core.training.corpus import commoner_medium, read_gallery
     from core.training.plan import plan_for, recipe_for
-    from core.training.recalibrate import commoner_medium, recalibrated
+    from core.training.recalibrate import recalibrated
     from core.training.train import train
 
     items, device = read_gallery(engine.gallery), engine.options.device

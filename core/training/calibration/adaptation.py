@@ -22,10 +22,9 @@ from core.models.architectures import runner_type
 from core.models.files import Model
 from core.options import DEFAULT_FALSE_NAMING_RATE, Options
 from core.progress import Listener, Progress
-from core.sample import Medium
 from core.training.calibration.network import TURNED_AWAY, answer_odds
 from core.training.corpus import Item, by_writer, spread
-from core.training.holdout import grouped, shuffled
+from core.training.holdout import for_enrolment, shuffled
 from core.windows import RunnerName
 
 FEWEST_WRITERS = 6  # each half then has a writer to enrol, a rival and a stranger
@@ -49,7 +48,6 @@ Rates = dict[str, float]  # in percent, keyed as WORTH
 @dataclass(frozen=True, eq=False)
 class Adaptation:
     model: Model  # the adapted one if it is better, else the one from before
-    medium: Medium
     writers: int
     before: Rates  # on writers who were left out of the fit
     after: Rates
@@ -89,7 +87,7 @@ def adapted(
         outcomes[1] += _outcomes(replace(new, fusion=fusion), people[half::2])
     group = adaptation_group(medium, new.calibrations)
     model = model.with_part(group, {"terms": _terms(new, people)})
-    found = Adaptation(model, medium, len(people), *map(_rates, outcomes))
+    found = Adaptation(model, len(people), *map(_rates, outcomes))
     return found if found.better else replace(found, model=before)
 
 
@@ -110,9 +108,7 @@ def _read(
 
     for done, name in enumerate(sorted(people, key=shuffled)[:MOST_WRITERS]):
         listener(Progress("Reading the writers", done, min(len(people), MOST_WRITERS)))
-        _, groups = grouped(people[name])
-        early = [item for group in groups[:-1] for item in group][:ENROLLED]
-        later = [item for group in groups if group[0] not in early for item in group]
+        _, early, later = for_enrolment(people[name], ENROLLED)
         if (enrolment := list(readings(early))) and (
             asked := list(readings(spread(later, QUERIES)))
         ):

@@ -49,8 +49,8 @@ def calibrate(
     Each is a folder with one subfolder for each writer, a gallery, a packed .h5 corpus or a folder
     of those. An adaptation is checked on writers who were left out, and kept only if it is better.
     """
-    from core.training.corpus import from_sources, read_corpus
-    from core.training.recalibrate import commoner_medium, recalibrated
+    from core.training.corpus import commoner_medium, from_sources, read_corpus
+    from core.training.recalibrate import recalibrated
     from core.training.train import check_destination
 
     check_destination(out, resume=False, overwrite=overwrite)

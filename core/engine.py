@@ -120,7 +120,8 @@ class Engine:
         """Who of the enrolled writers wrote this, if any of them did."""
         sample = as_sample(sample)
         identifier = self.identifier(medium_of(sample), listener, input_kind=input_kind)
-        return identifier.verdict(self.reading_of(sample))
+        first = self._embedder.read(sample, list(self.models(medium_of(sample)))[:1])
+        return identifier.verdict(first, in_full=lambda: self.reading_of(sample))
 
     def examine(
         self,

@@ -253,6 +253,12 @@ def log_odds(probability: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.log(probability + 1e-15) - np.log(1 - probability + 1e-15))
 
 
+def answer_odds(log_ratios: Floats) -> NDArray[np.float64]:
+    """(queries, 2) log odds of the best candidate, and of "not enrolled"."""
+    chances = probabilities(log_ratios)
+    return log_odds(np.column_stack([chances[:, :-1].max(axis=1), chances[:, -1]]))
+
+
 def nearest_amount(words: NDArray[Any] | float) -> NDArray[np.int64]:
     """The place in AMOUNTS that is nearest on a log scale."""
     return np.asarray(np.searchsorted(np.sqrt(AMOUNTS[1:] * AMOUNTS[:-1]), words))

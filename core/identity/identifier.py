@@ -1,11 +1,13 @@
 """The one place where a verdict is decided."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.identity.calibration import Features, log_odds, probabilities
+from core.identity.calibration import Features, answer_odds, probabilities
 from core.identity.embedding import Reading
 from core.identity.hands import HandSplitter
 from core.identity.head import UNLIKE
@@ -18,6 +20,7 @@ MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
 FEWEST_WORDS_FOR_UNKNOWN = 2.0  # since one odd word should turn nobody away
 SOME_WORDS, PLENTY = 4.0, 15.0  # from which a fault can be told; beyond which more adds little
+SURE = 1.0  # log odds beyond a threshold, which the CNN seldom takes back from the pen model
 EVIDENT = 0.7  # of a fault's measure, which clean writing seldom reaches
 OTHER_SETTING = np.log1p(UNLIKE)
 RIVAL = 0.15  # the probability from which a second candidate stands in the first one's way
@@ -64,8 +67,26 @@ class Identifier:
         scorer = self.scorer.without(*others)
         return replace(self, scorer=scorer, others_enrolled=True, inputs=inputs)
 
-    def verdict(self, reading: Reading, *, one_hand: bool = False) -> Verdict:
-        """Who wrote `reading`. Unless it is known to be by `one_hand`, that is checked first."""
+    def verdict(
+        self,
+        reading: Reading,
+        *,
+        one_hand: bool = False,
+        in_full: Callable[[], Reading] | None = None,
+    ) -> Verdict:
+        """Who wrote `reading`. Unless it is known to be by `one_hand`, that is checked first.
+
+        A second runner has a say only where the first is unsure. `reading` may therefore hold the
+        first one's windows alone, if `in_full` can give everyone's.
+        """
+        if len(self.scorer.heads) > 1 and not reading.fault:
+            first = replace(reading, windows=dict(islice(reading.windows.items(), 1)))
+            found = self.scorer.assess(first.windows) if first.windows else None
+            if found and self._margins(found).max() > SURE:
+                verdict = self._verdict(first, found, one_hand=one_hand)
+                if verdict.decision != "undecided":
+                    return verdict
+            reading = in_full() if in_full else reading
         words = reading.words
         if reading.fault:  # probabilities would mean nothing
             return Verdict(
@@ -76,7 +97,9 @@ class Identifier:
             return Verdict(decision, (), 1.0, words, reason)
         if not reading.windows:
             return Verdict("undecided", (), 1.0, words, TOO_LITTLE, more_will_help=True)
-        found = self.scorer.assess(reading.windows)
+        return self._verdict(reading, self.scorer.assess(reading.windows), one_hand=one_hand)
+
+    def _verdict(self, reading: Reading, found: Assessment, *, one_hand: bool) -> Verdict:
         fused = self._opinion(found.ratios[0])
         several = not one_hand and HandSplitter(self.scorer, reading).several()
         decision, reason = self._decide(found, fused, reading, several_hands=several)
@@ -85,7 +108,7 @@ class Identifier:
             decision,
             fused.candidates,
             fused.unknown_probability,
-            words,
+            reading.words,
             reason,
             opinions,
             several_hands=several,
@@ -98,6 +121,11 @@ class Identifier:
         candidates = tuple(Candidate(self.writers[row], float(chances[row])) for row in best)
         return Opinion(candidates, float(chances[-1]))
 
+    def _margins(self, found: Assessment) -> NDArray[np.float64]:
+        """By how much the log odds exceed what a name takes, and what "not enrolled" takes."""
+        needed = self.scorer.backend.needed(found, self.false_naming_rate)
+        return np.asarray((answer_odds(found.ratios) - needed)[0])
+
     def _decide(
         self, found: Assessment, opinion: Opinion, reading: Reading, *, several_hands: bool
     ) -> tuple[Decision, str]:
@@ -105,8 +133,7 @@ class Identifier:
             return "undecided", SEVERAL_HANDS
         if reading.words < FEWEST_WORDS:
             return "undecided", TOO_LITTLE
-        odds = log_odds(np.array([opinion.candidates[0].probability, opinion.unknown_probability]))
-        named, unknown = odds > self.scorer.backend.needed(found, self.false_naming_rate)[0]
+        named, unknown = self._margins(found) > 0
         if named:
             return "identified", ""
         # A fault on one side alone can hide a writer, more often than calibration's faults do.

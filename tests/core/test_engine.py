@@ -60,7 +60,19 @@ def test_each_runner_names_the_writers(engine, runners):
     engine.configure(Options(runners=runners))
     verdicts = [engine.identify(query(number)) for number in range(3)]
     assert [verdict.writer for verdict in verdicts] == NAMES
-    assert set(verdicts[0].opinions) == ({"bilstm", "cnn"} if runners == "both" else {runners})
+    assert next(iter(verdicts[0].opinions)) == ("bilstm" if runners == "both" else runners)
+
+
+def test_the_cnn_reads_ink_only_where_the_pen_model_is_unsure(enrolled, monkeypatch):
+    cnn, read = enrolled.runner("cnn"), []
+    monkeypatch.setattr(cnn, "embed", lambda ink, embed=cnn.embed: read.append(ink) or embed(ink))
+    ink = synthetic_writer(1).write("\n".join(SENTENCES[4:7]))
+    assert (enrolled.identify(ink).writer, read) == (NAMES[1], [])
+    scrap = ink[: len(ink) // 40]
+    assert set(enrolled.identify(scrap).opinions) == {"bilstm", "cnn"}
+    for sample in (ink, scrap):
+        whole = enrolled.identifier("ink").verdict(enrolled.reading_of(sample))
+        assert enrolled.identify(sample) == whole
 
 
 def test_probabilities_add_up_and_are_ranked(enrolled):

@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from core.errors import ModelError, SampleError
+from core.identity.calibration import answer_odds
 from core.identity.embedding import Embedder, Reading, merged
 from core.identity.identifier import Identifier
 from core.identity.projection import Floats
@@ -22,7 +23,7 @@ from core.models.architectures import runner_type
 from core.models.files import Model
 from core.options import DEFAULT_FALSE_NAMING_RATE, Options
 from core.progress import Listener, Progress
-from core.training.calibration.network import TURNED_AWAY, answer_odds
+from core.training.calibration.network import TURNED_AWAY
 from core.training.corpus import Item, by_writer, spread
 from core.training.holdout import for_enrolment, shuffled
 from core.windows import RunnerName
@@ -164,12 +165,12 @@ def _terms(backend: Backend, people: Sequence[Person]) -> Floats:
     # Writers who are told apart without one error would drive the factor up without end.
     best = minimize(loss, UNCHANGED[:2], bounds=((0.3, 2), (-6, 6))).x
     factor, offset = UNCHANGED[:2] + trust * (best - UNCHANGED[:2])
-    excess = answer_odds([factor * each + offset for each in ratios]) - needed
+    excess = np.concatenate([answer_odds(factor * each + offset) for each in ratios]) - needed
     # So few writers show a thin tail, so the thresholds aim at a fraction of the usual rates.
     naming = np.quantile(excess[truth == 0, 0], 1 - DEFAULT_FALSE_NAMING_RATE / 4)
     refusing = np.quantile(excess[truth > 0, 1], 1 - TURNED_AWAY / 2)
     # A few writers may hold no two who write alike, so naming is eased only in part.
-    names = np.mean(answer_odds(ratios)[:, 0] > np.array(needed)[:, 0])
+    names = np.mean([answer_odds(r)[0, 0] > n[0] for r, n in zip(ratios, needed, strict=True)])
     as_many = np.quantile(excess[:, 0], 1 - names)
     naming = max(naming, as_many + trust**2 * (naming - as_many))
     return np.array([factor, offset, naming, trust * refusing], np.float32)

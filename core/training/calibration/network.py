@@ -17,9 +17,8 @@ from core.identity.calibration import (
     CalibrationNet,
     Record,
     Thresholds,
-    log_odds,
+    answer_odds,
     nearest_amount,
-    probabilities,
     standardised,
     table_of,
 )
@@ -125,15 +124,9 @@ def record_of(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> R
     return Record(_thresholds(ratios, trials), _comparisons(ratios, trials))
 
 
-def answer_odds(ratios: Sequence[Floats]) -> NDArray[np.float64]:
-    """(queries, 2) log odds of the best candidate, and of "not enrolled"."""
-    chances = map(probabilities, ratios)
-    return log_odds(np.concatenate([np.c_[p[:, :-1].max(axis=1), p[:, -1]] for p in chances]))
-
-
 def _thresholds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Thresholds:
     context = np.concatenate([table_of(trial.features, CONTEXT) for trial in trials])
-    limits, odds = _limits(context), answer_odds(ratios)
+    limits, odds = _limits(context), np.concatenate(list(map(answer_odds, ratios)))
     inputs = standardised(context, limits)
     words, truth = (np.concatenate([getattr(t, n) for t in trials]) for n in ("words", "truth"))
     strangers = (truth < 0) & (words >= FEWEST_WORDS)

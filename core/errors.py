@@ -1,5 +1,8 @@
 """Failures whose message is written for the user."""
 
+# Ends a scan's refusal that the user may be able to mend. The commands name their options instead.
+SCAN_ADVICE = "If there is handwriting, select it, mask the rest or rotate the page."
+
 
 class WriterIdError(Exception):
     """Something the user can put right. The message is shown as it is, with no traceback."""

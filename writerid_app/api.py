@@ -1,6 +1,6 @@
 """What `import writerid` offers: the engine, with the analyses that stand on it as methods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from core.errors import SampleError
 from core.formats import Hints
 from core.formats.arrays import Writing, as_sample, each_of
 from core.formats.hints import DecimalMark, Lifts, PenFlag, TimeUnit, YAxis
+from core.formats.selection import Selection
 from core.options import Options
 from core.progress import Listener, ignore
 from core.sample import Sample
@@ -28,13 +29,24 @@ def read(
     pen_flag: PenFlag | None = None,
     decimal: DecimalMark | None = None,
     lifts: Lifts | None = None,
+    regions: Iterable[Sequence[float]] = (),
+    masks: Iterable[Sequence[float]] = (),
+    turn: int | Mapping[int, int] | None = None,
 ) -> Sample:
     """The ink or scan in a file, an array of points or pixels, or a list of strokes.
 
-    The keywords settle what a table leaves open, as the commands' options of the same names do.
+    The keywords do what the commands' options of the same names do. A region or mask is (left,
+    top, right, bottom) and perhaps a page, counted from 1. `turn` is the degrees clockwise that
+    bring every page upright, or those degrees by page.
     """
     names = tuple(columns.split(",") if isinstance(columns, str) else columns or ()) or None
-    return as_sample(writing, Hints(y_axis, time_unit, names, pen_flag, decimal, lifts))
+    turns = turn.items() if isinstance(turn, Mapping) else [(None, turn)]
+    selections = (
+        *map(Selection.region, regions),
+        *map(Selection.mask, masks),
+        *(Selection.turn(degrees, page) for page, degrees in turns if degrees is not None),
+    )
+    return as_sample(writing, Hints(y_axis, time_unit, names, pen_flag, decimal, lifts, selections))
 
 
 class Engine(engine.Engine):

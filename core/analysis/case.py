@@ -19,7 +19,7 @@ from core.gallery.gallery import Gallery
 from core.gallery.names import clean_name, unused_name
 from core.progress import Listener, Progress, ignore
 from core.sample import medium_of
-from core.scan.scan import Box, Scan
+from core.scan.scan import Choices, Scan
 
 NOT_ENROLLED = "Not in this gallery"
 SUSPECT_GONE = "This suspect was removed from the gallery, or is enrolled in another."
@@ -40,10 +40,9 @@ class Item:
         return isinstance(self.input.sample, Scan) and not self.input.sample.pages
 
     @property
-    def boxes(self) -> tuple[tuple[Box, ...], tuple[Box, ...]]:
-        """Its regions and its masks."""
-        sample = self.input.sample
-        return (sample.regions, sample.masks) if isinstance(sample, Scan) else ((), ())
+    def choices(self) -> Choices:
+        """Its regions, masks and turns."""
+        return self.input.sample.choices if isinstance(self.input.sample, Scan) else Choices()
 
 
 @dataclass(eq=False)
@@ -115,11 +114,11 @@ class Case:
             entries = {entry.digest: entry for entry in writer.samples} if writer else {}
             for item in (item for item in suspect.known if item.enrolled):
                 if item.enrolled not in entries:
-                    item.input = missing_input(*item.boxes)
+                    item.input = missing_input(item.choices)
                 elif item.missing:
                     with suppress(GalleryError):  # a damaged sample stays missing
                         found = _enrolled_input(gallery, entries[item.enrolled])
-                        item.input = with_boxes(found, *item.boxes)
+                        item.input = with_choices(found, item.choices)
 
     def _free_labels(self, letter: str) -> Iterator[str]:
         """They count on from the highest, so that the gap that an item leaves stays a gap."""
@@ -130,17 +129,17 @@ class Case:
         return (f"{letter}{number}" for number in count(highest + 1))
 
 
-def missing_input(regions: tuple[Box, ...], masks: tuple[Box, ...]) -> Input:
-    """Stands in for enrolled writing that is not at hand, and keeps the boxes drawn on it."""
-    return Input(NOT_ENROLLED, Scan((), regions, masks))
+def missing_input(choices: Choices) -> Input:
+    """Stands in for enrolled writing that is not at hand, and keeps what was chosen on it."""
+    return Input(NOT_ENROLLED, Scan((), *choices))
 
 
-def with_boxes(each: Input, regions: tuple[Box, ...], masks: tuple[Box, ...]) -> Input:
+def with_choices(each: Input, choices: Choices) -> Input:
     if not isinstance(each.sample, Scan):
         return each
-    if any(not 0 <= box.page < len(each.sample.pages) for box in regions + masks):
-        raise GalleryError("A region or mask is on a page that its scan does not have.")
-    return replace(each, sample=replace(each.sample, regions=regions, masks=masks))
+    if not choices.fit(len(each.sample.pages)):
+        raise GalleryError("A region, mask or turn is for a page that its scan does not have.")
+    return replace(each, sample=Scan(each.sample.pages, *choices))
 
 
 def _enrolled_input(gallery: Gallery, entry: SampleEntry) -> Input:

@@ -6,26 +6,26 @@ The case holds its own copy of whatever came from a file, so that it opens after
 import json
 import zipfile
 import zlib
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from core.analysis.case import Case, Item, Suspect, missing_input, with_boxes
+from core.analysis.case import Case, Item, Suspect, missing_input, with_choices
 from core.analysis.inputs import Input
 from core.errors import GalleryError, WriterIdError
 from core.formats.saving import replacing
 from core.gallery.entries import Provenance, SampleEntry
 from core.gallery.names import stored_name
 from core.sample import medium_of
-from core.scan.scan import Box, Scan
+from core.scan.scan import Choices, Scan
 
 SUFFIX = ".widcase"
 FORMAT = 1
 MANIFEST = "case.json"
 MOST_MANIFEST_BYTES = 2**24
 
-# Packing a page takes a while, and an item's pages never change: its boxes are in the manifest.
+# Packing a page takes a while, and an item's pages never change: its choices are in the manifest.
 _PACKED: WeakKeyDictionary[Item, bytes] = WeakKeyDictionary()
 
 
@@ -34,8 +34,7 @@ def manifest_of(case: Case) -> dict[str, Any]:
     items = case.items
 
     def described(item: Item) -> dict[str, Any]:
-        regions, masks = ([list(map(int, astuple(box))) for box in kind] for kind in item.boxes)
-        about = {"id": item.label, "note": item.note, "regions": regions, "masks": masks}
+        about = {"id": item.label, "note": item.note, **item.choices.to_json()}
         if item.enrolled:
             return about | {"enrolled": item.enrolled}
         member = f"samples/{items.index(item) + 1}.h5"
@@ -105,7 +104,7 @@ def _packed(item: Item) -> bytes:
 
     if item not in _PACKED:
         sample = item.input.sample
-        bare = replace(sample, regions=(), masks=()) if isinstance(sample, Scan) else sample
+        bare = Scan(sample.pages) if isinstance(sample, Scan) else sample
         _PACKED[item] = encode(Stored(bare, SampleEntry("", medium_of(bare), "", Provenance()), ""))
     return _PACKED[item]
 
@@ -123,24 +122,23 @@ def _item(archive: zipfile.ZipFile, about: dict[str, Any], *, known: bool) -> It
     from core.gallery.samples import decode
 
     label, note = _texts(about, "id", "note")
-    regions, masks = (tuple(map(_box, about[kind])) for kind in ("regions", "masks"))
+    choices = _choices(about)
     if known and "enrolled" in about:
-        return Item(
-            stored_name(label), missing_input(regions, masks), note, *_texts(about, "enrolled")
-        )
+        return Item(stored_name(label), missing_input(choices), note, *_texts(about, "enrolled"))
     name, sha256, member = _texts(about, "name", "sha256", "sample")
     content = _member(archive, member, MOST_BYTES)
     found = Input(name, decode(content, source=member).sample, sha256)
-    item = Item(stored_name(label), with_boxes(found, regions, masks), note)
+    item = Item(stored_name(label), with_choices(found, choices), note)
     _PACKED[item] = content
     return item
 
 
-def _box(numbers: list[int]) -> Box:
-    box = Box(*map(int, numbers))
-    if box.left > box.right or box.top > box.bottom or max(map(abs, astuple(box))) >= 2**31:
-        raise ValueError("not a box")
-    return box
+def _choices(about: dict[str, Any]) -> Choices:
+    choices = Choices.from_json(about)
+    for box in choices.regions + choices.masks:
+        if box.left > box.right or box.top > box.bottom or max(map(abs, astuple(box))) >= 2**31:
+            raise ValueError("not a box")
+    return choices
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:

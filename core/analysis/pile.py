@@ -181,7 +181,7 @@ class PileReader:
                 (medium, head_cache.METHOD, POOLING),
                 [model.fingerprint for model in models.values()],
                 [each.projection.fingerprint for each in calibrations.values()],
-                self.hints if medium == "ink" else None,
+                self.hints if medium == "ink" else self.hints.selections,
             )
         parts[""] = *parts.values(), _release()  # the next may read a format that this one cannot
         return {kind: f"{key_of(repr(part).encode()):016x}" for kind, part in parts.items()}

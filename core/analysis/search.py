@@ -77,7 +77,7 @@ class Searcher:
     def _embedded(self, query: Sample | PathLike[str]) -> tuple[Medium, Floats]:
         if isinstance(query, PathLike):
             for medium, embedded in self._pile.media.items():
-                if rows := embedded.rows_of(Path(query)):
+                if not self._hints.selections and (rows := embedded.rows_of(Path(query))):
                     return medium, embedded.vectors[rows[0]]
             query = read_sample(Path(query), self._hints)
         reading = self._engine.read(query)

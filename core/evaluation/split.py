@@ -48,6 +48,6 @@ def shortened(sample: Sample) -> Sample:
         inked = np.flatnonzero(sample.down)
         last = max(len(inked) // 3, min(len(inked) - 1, 20))
         return sample[: inked[last] + 1] if len(inked) else sample
-    if sample.regions or sample.masks:
+    if any(sample.choices):
         return sample
     return Scan(tuple(np.ascontiguousarray(page[:, : 3 * len(page)]) for page in sample.pages[:1]))

@@ -18,6 +18,7 @@ from core.formats.folders import find_samples
 from core.formats.hints import AmbiguityError, Hints
 from core.formats.points import check_finite
 from core.formats.reading import read_sample
+from core.formats.selection import selected
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Scan
@@ -28,14 +29,18 @@ MOST_COLUMNS = 12  # of points; no picture of handwriting is this narrow
 
 def as_sample(writing: Writing, hints: Hints = Hints()) -> Sample:  # noqa: B008, it is frozen
     """Ink or a scan from a path, an array of points or of pixels, or a list of strokes."""
-    if isinstance(writing, Ink | Scan):
-        return writing
     if isinstance(writing, str | PathLike):
         try:
             return read_sample(Path(writing), hints)
         except SampleError as error:
             error.args = (f"{writing}: {error}",)
             raise
+    return selected(_in_memory(writing, hints), hints.selections)
+
+
+def _in_memory(writing: Writing, hints: Hints) -> Sample:
+    if isinstance(writing, Ink | Scan):
+        return writing
     if isinstance(writing, np.ndarray):
         array = _numbers(writing)
         if array.ndim == 2 and array.shape[1] <= MOST_COLUMNS:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import SampleError
+from core.formats.selection import Selection
 
 YAxis = Literal["down", "up"]
 TimeUnit = Literal["s", "ms", "us", "ns"]
@@ -22,6 +23,7 @@ class Hints:
     pen_flag: PenFlag | None = None  # what 1 means in a table's pen column
     decimal: DecimalMark | None = None
     lifts: Lifts | None = None  # what separates strokes in a table that has no pen state
+    selections: tuple[Selection, ...] = ()  # regions, masks and turns, which only a scan can have
 
 
 class AmbiguityError(SampleError):

@@ -9,6 +9,7 @@ from core.errors import SampleError
 from core.formats import limits
 from core.formats.hints import Hints
 from core.formats.registry import HEAD_BYTES, PICTURES, Unread, as_text, reader_for
+from core.formats.selection import selected
 from core.sample import Sample
 
 _BINARY = ("xournal", "pot", "wptt", "wacom", "remarkable")  # the other readers take text
@@ -51,4 +52,4 @@ def _read(path: Path, hints: Hints) -> Sample:
         limits.check(size / 1e6, limits.INK_MEGABYTES, "MB of ink")
         content = path.read_bytes() if name in _BINARY else as_text(path.read_bytes())
         sample = reader.read(content, hints)
-    return sample
+    return selected(sample, [each for each in hints.selections if each.covers(path)])

@@ -17,6 +17,8 @@ def digest_of(sample: Sample) -> str:
     else:
         boxes = (sample.regions, sample.masks)
         arrays = [*sample.pages, *(np.array(list(map(astuple, b)), "<i8") for b in boxes)]
+        if stated := [(page, turn) for page, turn in enumerate(sample.turns) if turn is not None]:
+            arrays.append(np.array(stated, "<i8"))
     digest = hashlib.sha256()
     for array in arrays:
         digest.update(str(array.shape).encode())

@@ -1,6 +1,6 @@
 """A sample as the content of a stored file, with nothing lost."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from core.gallery.entries import SampleEntry
 from core.gallery.index import describe_sample, sample_entry
 from core.ink.ink import Ink
 from core.sample import Sample
-from core.scan.scan import Box, Scan
+from core.scan.scan import Choices, Scan
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ def encode(stored: Stored) -> bytes:
         if sample.time_ms is not None:
             arrays["time_ms"] = sample.time_ms
     else:
-        about["regions"] = [list(map(int, astuple(box))) for box in sample.regions]
-        about["masks"] = [list(map(int, astuple(box))) for box in sample.masks]
+        about |= sample.choices.to_json()
         arrays = {f"page_{n}": page for n, page in enumerate(sample.pages)}
     return pack(about, arrays)
 
@@ -64,10 +63,7 @@ def _ink(about: dict[str, Any], arrays: Arrays) -> Sample:
 
 
 def _scan(about: dict[str, Any], arrays: Arrays) -> Sample:
-    regions, masks = (
-        tuple(Box(*map(int, box)) for box in about[kind]) for kind in ("regions", "masks")
-    )
-    return Scan(tuple(arrays[f"page_{n}"] for n in range(len(arrays))), regions, masks)
+    return Scan(tuple(arrays[f"page_{n}"] for n in range(len(arrays))), *Choices.from_json(about))
 
 
 def _is_sound(sample: Sample) -> bool:
@@ -76,7 +72,7 @@ def _is_sound(sample: Sample) -> bool:
             len(sample.pages) > 0
             and all(page.dtype == np.uint8 and page.size and page.ndim > 1 for page in sample.pages)
             and all(page.shape[2:] in ((), (3,)) for page in sample.pages)
-            and all(0 <= box.page < len(sample.pages) for box in sample.regions + sample.masks)
+            and sample.choices.fit(len(sample.pages))
         )
     measured = [*sample.channels.values(), *([] if sample.time_ms is None else [sample.time_ms])]
     return bool(

@@ -1,14 +1,16 @@
-"""A picture of handwriting, as the user brought it."""
+"""A picture of handwriting as the user brought it, and what they chose to have read of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True)
 class Box:
-    """A rectangle on one page, in that page's pixels."""
+    """A rectangle on one page, in the pixels of that page as it lies."""
 
     page: int
     left: int
@@ -17,19 +19,96 @@ class Box:
     bottom: int
 
 
+@dataclass(frozen=True)
+class Orientation:
+    """What brings a page upright. `shape` is always that of the page as it lies."""
+
+    turns: int = 0  # quarter turns anticlockwise, as `np.rot90` counts them
+    mirrored: bool = False  # and then a flip from left to right
+
+    @property
+    def degrees(self) -> int:
+        """Clockwise, as users state a turn."""
+        return -90 * self.turns % 360
+
+    def upright(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        turned = np.rot90(pixels, self.turns)
+        return turned[:, ::-1] if self.mirrored else turned
+
+    def matrix(self, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """(2, 3) from x, y, 1 on the page as it lies to x, y on the upright one."""
+        axes = np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), self.turns % 4)
+        axes = axes * [[-1 if self.mirrored else 1], [1]]
+        return np.column_stack([axes, -np.minimum(axes @ shape[1::-1], 0)]).astype(np.float64)
+
+    def points(self, xy: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """Where (..., 2) places on the page as it lies come to be on the upright one."""
+        matrix = self.matrix(shape)
+        return np.asarray(np.asarray(xy) @ matrix[:, :2].T + matrix[:, 2])
+
+    def back(self, xy: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """Where (..., 2) places on the upright page are on the page as it lies."""
+        matrix = self.matrix(shape)
+        return np.asarray((np.asarray(xy) - matrix[:, 2]) @ matrix[:, :2])
+
+
+class Choices(NamedTuple):
+    """All that the user has said about a scan, as it is stored beside the pages."""
+
+    regions: tuple[Box, ...] = ()
+    masks: tuple[Box, ...] = ()
+    turns: tuple[int | None, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        boxes = {"regions": self.regions, "masks": self.masks}
+        about = {kind: [list(map(int, astuple(box))) for box in boxes[kind]] for kind in boxes}
+        turns = [turn if turn is None else int(turn) for turn in self.turns]
+        return about | ({"turns": turns} if turns else {})
+
+    @classmethod
+    def from_json(cls, about: Mapping[str, Any]) -> "Choices":
+        """Raises KeyError, TypeError or ValueError if `about` is malformed."""
+        regions, masks = (
+            tuple(Box(*map(int, box)) for box in about[kind]) for kind in ("regions", "masks")
+        )
+        turns = tuple(
+            turn if turn is None else range(4).index(turn) for turn in about.get("turns", ())
+        )
+        return cls(regions, masks, turns)
+
+    def fit(self, pages: int) -> bool:
+        """Whether they hold for a scan with so many pages."""
+        on_pages = all(0 <= box.page < pages for box in self.regions + self.masks)
+        return on_pages and len(self.turns) <= pages and {*self.turns} <= {None, *range(4)}
+
+
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Upright pages, and the parts of them that the user wants read."""
+    """Pages as they lie, the parts of them that the user wants read, and which way up."""
 
     pages: tuple[NDArray[np.uint8], ...]  # each (height, width) grey or (height, width, 3) RGB
     regions: tuple[Box, ...] = ()  # read only these; none means everything
     masks: tuple[Box, ...] = ()  # never read these
+    turns: tuple[int | None, ...] = ()  # by page: see `turn_of`
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.regions, self.masks, self.turns)
 
     @property
     def chosen_pages(self) -> list[int]:
         """Those with a region, or else all."""
         marked = {box.page for box in self.regions}
         return [page for page in range(len(self.pages)) if not marked or page in marked]
+
+    def turn_of(self, page: int) -> int | None:
+        """The user's `Orientation.turns` for a page, or None if it is to be worked out."""
+        return self.turns[page] if page < len(self.turns) else None
+
+    def turned(self, page: int, turns: int) -> "Scan":
+        """With the user's word on which way up one page is."""
+        stated = (turns % 4 if n == page else self.turn_of(n) for n in range(len(self.pages)))
+        return Scan(self.pages, self.regions, self.masks, tuple(stated))
 
     def wanted(self, page: int) -> NDArray[np.uint8]:
         """(height, width) 255 where the page is to be read, and 0 elsewhere."""

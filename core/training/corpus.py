@@ -45,12 +45,16 @@ def read_corpus(path: Path, hints: Hints | None = None, skip: Skip = unreported)
 
     `skip` is told of whatever else a folder holds.
     """
+    gallery = Gallery(path)
+    packed = sorted(p for p in path.glob("[!.]*") if p.suffix.lower() in PACKED)
+    if hints and hints.selections and (path.is_file() or gallery.layout.writers.is_dir() or packed):
+        raise SampleError(
+            f"Regions, masks and turns are for a folder of scans, and {path} is not one."
+        )
     if path.is_file():
         return read_packed(path)
-    gallery = Gallery(path)
     if gallery.layout.writers.is_dir():
         return read_gallery(gallery)
-    packed = sorted(p for p in path.glob("[!.]*") if p.suffix.lower() in PACKED)
     items = [item for file in packed for item in read_packed(file)]
     for other in sorted(set(path.iterdir()) - set(packed)) if items else ():
         skip(Skipped(other, "The folder holds packed corpora, and only those are read."))

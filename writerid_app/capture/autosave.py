@@ -17,6 +17,8 @@ from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Box, Scan
 
+UNSTATED = -1  # a page's turn
+
 
 def save_draft(path: Path, sample: Sample, notes: Mapping[str, Any]) -> None:
     """Replace `path` in one step. A full disk must not stop the writing, so it is only logged."""
@@ -29,6 +31,7 @@ def save_draft(path: Path, sample: Sample, notes: Mapping[str, Any]) -> None:
         arrays = {f"page.{number}": page for number, page in enumerate(sample.pages)}
         arrays["regions"] = [astuple(box) for box in sample.regions]
         arrays["masks"] = [astuple(box) for box in sample.masks]
+        arrays["turns"] = [UNSTATED if turn is None else turn for turn in sample.turns]
     content = BytesIO()
     np.savez(content, allow_pickle=False, notes=json.dumps(notes), **arrays)
     try:
@@ -56,4 +59,5 @@ def load_draft(path: Path) -> tuple[Sample, dict[str, Any]] | None:
     if "xy" in arrays:
         points = arrays["xy"], arrays["down"], arrays["start"], arrays.get("time_ms")
         return Ink(*points, under("channel.")), notes
-    return Scan(tuple(under("page.").values()), boxes("regions"), boxes("masks")), notes
+    turns = tuple(None if turn == UNSTATED else int(turn) for turn in arrays.get("turns", ()))
+    return Scan(tuple(under("page.").values()), boxes("regions"), boxes("masks"), turns), notes

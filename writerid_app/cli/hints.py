@@ -1,5 +1,7 @@
 """Options for reading files and folders, most of which settle what a file leaves open."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import Any, get_args
 
@@ -8,10 +10,29 @@ import click
 from core.formats.hints import DecimalMark, Hints, Lifts, PenFlag, TimeUnit, YAxis
 from writerid_app.cli.batch import list_skipped_option
 from writerid_app.cli.parameters import Command
+from writerid_app.cli.selections import Numbered, by_place, selection_options
 
 
 def hint_options(command: Command) -> Command:
-    """Adds the options for reading files, which reach the command as `hints`."""
+    """Adds the options for reading ink and scans, which reach the command as `hints`.
+
+    Their FILE counts the command's `files` argument, or is its one `file`.
+    """
+
+    @selection_options
+    @ink_options
+    @wraps(command)
+    def with_selections(hints: Hints, selections: Sequence[Numbered], **others: Any) -> Any:
+        placed = by_place(
+            selections, [others["file"]] if "file" in others else others.get("files", ())
+        )
+        return command(hints=replace(hints, selections=placed), **others)
+
+    return with_selections
+
+
+def ink_options(command: Command) -> Command:
+    """Adds the options for reading ink alone, which reach the command as `hints`."""
 
     @click.option(
         "--y-axis",

@@ -10,7 +10,7 @@ from click.core import ParameterSource as Source
 from core.collector import importing
 from core.errors import WriterIdError
 from core.options import Options
-from writerid_app.cli.output import use_utf8
+from writerid_app.cli.output import reworded, use_utf8
 from writerid_app.cli.parameters import engine_options, gallery_option
 
 # name: (module in `commands`, summary for --help). The module defines a command of that name.
@@ -68,7 +68,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WriterIdError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(reworded(str(error))) from error
 
 
 @click.group(cls=_Commands, invoke_without_command=True)

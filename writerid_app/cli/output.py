@@ -10,8 +10,10 @@ from typing import Any
 
 import click
 
+from core.errors import SCAN_ADVICE
 from core.progress import Listener, Progress, ignore
 
+OWN_ADVICE = "If there is handwriting, point to it with --region or --mask, or give --turn."
 _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
 
 
@@ -33,12 +35,17 @@ def printable(text: object) -> str:
     )
 
 
+def reworded(text: str) -> str:
+    """`text` with the window's advice on a refused scan put in terms of the options."""
+    return text.replace(SCAN_ADVICE, OWN_ADVICE)
+
+
 def result(row: Mapping[str, Any], sentence: str, *, as_json: bool) -> None:
-    click.echo(json.dumps(row, allow_nan=False) if as_json else printable(sentence))
+    click.echo(reworded(json.dumps(row, allow_nan=False) if as_json else printable(sentence)))
 
 
 def message(sentence: str) -> None:
-    click.echo(printable(sentence), err=True)
+    click.echo(reworded(printable(sentence)), err=True)
 
 
 def messages(sentences: Iterable[str]) -> None:

@@ -13,7 +13,7 @@ from core.formats.names import safe_file_name
 from core.formats.saving import save_private
 from core.ink.ink import Ink
 from core.sample import Sample
-from core.scan.scan import Scan
+from core.scan.scan import Orientation, Scan
 
 
 class SampleFolder:
@@ -57,11 +57,12 @@ def _own(text: str, given: dict[str, str]) -> str:
 
 
 def _as_read(scan: Scan) -> list[NDArray[np.uint8]]:
-    """The pages, with whatever the user left out painted over: it may well be a name."""
+    """The pages as the user turned them, with what they left out painted over: it may be a name."""
     pages = []
     for number, page in enumerate(scan.pages):
         kept = scan.wanted(number) > 0
         if kept.any():
-            pages.append(painted := page.copy())
+            painted = page.copy()
             painted[~kept] = np.median(page[::8, ::8], axis=(0, 1))
+            pages.append(Orientation(scan.turn_of(number) or 0).upright(painted))
     return pages or [np.full((1, 1), 255, np.uint8)]

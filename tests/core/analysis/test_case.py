@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.analysis.case import SUSPECT_GONE, Case, weigh, with_boxes
+from core.analysis.case import SUSPECT_GONE, Case, weigh, with_choices
 from core.analysis.case_file import manifest_of, read_case, save_case
 from core.analysis.compare import TWO_MEDIA, compare
 from core.analysis.inputs import Input
@@ -14,7 +14,7 @@ from core.errors import WriterIdError
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
-from core.scan.scan import Box
+from core.scan.scan import Box, Choices
 from tests.galleries import flip_a_bit
 from tests.pages import HOSTILE, NAMES, given, lines
 from tests.writerid_app.engine_jobs import scanned
@@ -32,10 +32,10 @@ def engine(stocked_engine, tmp_path):
 def case(engine):
     """Q1 is ink by the enrolled suspect, and Q2 a scan by the one from files."""
     case = Case("14/2027", "Élodie", "Two lines\nof notes")
-    page = replace(scanned(lines(1)), masks=(MASK,))
+    page = replace(scanned(lines(1)), masks=(MASK,), turns=(0,))
     case.add_questioned([given(lines(0), "bad\udcffname"), Input("q.png", page, "ab" * 32)])
     scan = case.add_enrolled(engine.gallery, NAMES[0]).known[1]
-    scan.input = with_boxes(scan.input, (), (MASK,))
+    scan.input = with_choices(scan.input, Choices(masks=(MASK,), turns=(0,)))
     case.add_known(case.add_suspect(HOSTILE), [given(scanned(lines(1, 0, 4)))])
     case.questioned[0].note, case.suspects[1].note = "Found in a drawer", "Left-handed"
     return case

@@ -103,10 +103,11 @@ def test_every_page_of_a_scan_is_exported(stocked_engine, tmp_path):
 
 
 def test_what_was_masked_does_not_leave(stocked_engine, tmp_path):
-    scan = replace(scanned(lines(0)), masks=(Box(0, 0, 0, 400, 999),))
+    scan = replace(scanned(lines(0)), masks=(Box(0, 0, 0, 400, 999),), turns=(2,))
     Sitting.begin(tmp_path / "study", "P1", "one").save([(scan, Provenance())])
     export(stocked_engine, ExportPlan(tmp_path / "study", tmp_path / "out"))
     (page,) = read_sample(tmp_path / "out/samples/one/P1/001.png").pages
+    page = np.rot90(page, -2)  # it is exported as the user turned it
     assert np.ptp(page[:, :400]) == 0 < np.ptp(scan.pages[0][:, :400])
     assert np.array_equal(page[:, 400:], scan.pages[0][:, 400:])
 

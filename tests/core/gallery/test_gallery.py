@@ -36,10 +36,10 @@ def test_ink_comes_back_with_every_channel_and_its_provenance(gallery):
         np.testing.assert_equal(file["xy"][()], ink.xy)
 
 
-def test_a_scan_comes_back_with_its_pages_and_boxes(gallery):
+def test_a_scan_comes_back_with_its_pages_boxes_and_turns(gallery):
     random = np.random.default_rng(0)
     pages = tuple(random.integers(256, size=s, dtype=np.uint8) for s in [(9, 7), (400, 300, 3)])
-    scan = Scan(pages, (Box(1, 2, 3, 40, 50),), (Box(0, 0, 0, 2, 2),))
+    scan = Scan(pages, (Box(1, 2, 3, 40, 50),), (Box(0, 0, 0, 2, 2),), (None, 3))
     (entry,) = gallery.add("Writer D", [(scan, Provenance())]).writer.samples
     assert entry.medium == "scan"
     assert entry.provenance.date

@@ -188,9 +188,10 @@ def test_a_damaged_draft_is_an_empty_canvas(canvas, tmp_path):
     assert len(canvas.ink()) == 0
 
 
-def test_a_scan_keeps_its_pages_and_regions_in_a_draft(tmp_path):
+def test_a_scan_keeps_its_pages_regions_and_turns_in_a_draft(tmp_path):
     pages = tuple(np.full((4, 5), shade, np.uint8) for shade in range(12))
-    save_draft(tmp_path / "scan.npz", Scan(pages, (Box(1, 0, 0, 3, 2),)), {"file": "a.pdf"})
+    chosen = Scan(pages, (Box(1, 0, 0, 3, 2),), (), (None, 0, 3))
+    save_draft(tmp_path / "scan.npz", chosen, {"file": "a.pdf"})
     scan, notes = load_draft(tmp_path / "scan.npz")
     assert [page[0, 0] for page in scan.pages] == list(range(12))
-    assert (scan.regions, scan.masks, notes) == ((Box(1, 0, 0, 3, 2),), (), {"file": "a.pdf"})
+    assert (scan.choices, notes) == (chosen.choices, {"file": "a.pdf"})

@@ -97,7 +97,7 @@ def test_escape_loses_nothing_and_what_was_not_asked_for_is_not_kept(window, tmp
     escape(dialog)
     dialog = tool(window, "Compare")
     assert dialog.case.notes == "Typed just now" and dialog.bench.finding.comparison
-    assert [len(item.boxes[1]) for item in dialog.case.items] == [0, 1]
+    assert [len(item.choices.masks) for item in dialog.case.items] == [0, 1]
     second = tool(window, "Compare")
     assert not second.case.suspects  # the first has the draft
     escape(second)

@@ -1,5 +1,7 @@
 """`writerid compare`: were these written by one person?"""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ import click
 from core.analysis.case import Case, weigh
 from core.analysis.case_file import SUFFIX, read_case, save_case
 from core.analysis.compare import Comparison, compare
-from core.analysis.inputs import Input
+from core.analysis.inputs import Input, read_input
 from core.engine import Engine
 from core.errors import SampleError
 from core.formats import Hints
@@ -16,9 +18,9 @@ from core.formats.saving import save_private
 from core.options import Options
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
-from writerid_app.cli.boxes import Boxes, box_options
-from writerid_app.cli.hints import hint_options
+from writerid_app.cli.hints import ink_options
 from writerid_app.cli.parameters import engine_options, gallery_option, json_option
+from writerid_app.cli.selections import Numbered, by_position, selection_options
 from writerid_app.cli.targets import target_option
 
 
@@ -27,9 +29,9 @@ from writerid_app.cli.targets import target_option
 @target_option("--report", ".html", "Also write a report.")
 @target_option("--save", SUFFIX, "Also save the samples as a case, to go on with in the window.")
 @gallery_option
-@box_options
+@selection_options
 @engine_options
-@hint_options
+@ink_options
 @click.argument("questioned", type=FILE)
 @click.argument("known", nargs=-1, type=FILE)
 def compare_command(
@@ -38,7 +40,7 @@ def compare_command(
     report: Path | None,
     save: Path | None,
     gallery: Path,
-    boxes: Boxes,
+    selections: Sequence[Numbered],
     options: Options,
     hints: Hints,
     as_json: bool,
@@ -49,18 +51,18 @@ def compare_command(
     The gallery is read only for a case's enrolled suspects.
     """
     saved = questioned.suffix.lower() == SUFFIX
-    if saved and (known or boxes.regions or boxes.masks):
-        raise click.UsageError("A case holds its own known samples, regions and masks.")
+    if saved and (known or selections):
+        raise click.UsageError("A case holds its own known samples, regions, masks and turns.")
     if not saved and not known:
         raise click.UsageError(f"Give one or more KNOWN samples, or else a case (FILE{SUFFIX}).")
-    boxes.check(1 + len(known))
+    own = [replace(hints, selections=each) for each in by_position(selections, 1 + len(known))]
     engine, batch = Engine(gallery, options), Batch(as_json=as_json)
     case: Case | None
     whole = True
     if saved:
         case, whole = _weigh_case(engine, questioned, as_json=as_json)
     else:
-        case = _compare_files(engine, questioned, known, boxes, hints, batch, as_json=as_json)
+        case = _compare_files(engine, questioned, known, own, batch, as_json=as_json)
     if case and save:
         save_case(case, save)
     if case and report:
@@ -78,19 +80,21 @@ def _compare_files(
     engine: Engine,
     questioned: Path,
     known: tuple[Path, ...],
-    boxes: Boxes,
-    hints: Hints,
+    hints: Sequence[Hints],
     batch: Batch,
     *,
     as_json: bool,
 ) -> Case | None:
-    """Prints the comparison, and returns it as a case if it could be made."""
+    """Prints the comparison, and returns it as a case if it could be made.
+
+    `hints` has one for each argument.
+    """
 
     def read(position: int, paths: list[Path]) -> dict[Input, Path]:
         found = {}
         for path in paths:
             with batch.file(path):
-                each = boxes.read(path, hints, position=position)
+                each = read_input(path, hints[position])
                 engine.read(each.sample)
                 found[each] = path
         return found

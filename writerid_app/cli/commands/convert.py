@@ -8,12 +8,12 @@ from core.errors import SampleError
 from core.formats import Hints, read_sample, write_ink
 from core.ink.ink import Ink
 from writerid_app.cli.batch import FILE, Batch
-from writerid_app.cli.hints import hint_options
+from writerid_app.cli.hints import ink_options
 
 
 @click.command("convert")
 @click.option("--force", is_flag=True, help="Replace TARGET if it exists.")
-@hint_options
+@ink_options
 @click.argument("source", type=FILE)
 @click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
 def convert(source: Path, target: Path, force: bool, hints: Hints) -> None:

@@ -82,6 +82,8 @@ def evaluate(
         raise click.UsageError("Give either a corpus or --gallery.")
     if settings.protocol != "enrol" and (query_corpus or settings.analyses):
         raise click.UsageError("--query-corpus and --analyses belong to --protocol enrol.")
+    if hints.selections and not corpus:
+        raise click.UsageError("A gallery holds its own regions, masks and turns.")
     if beside and not out:
         raise click.UsageError("--beside adds to the plots, so it needs --out.")
     if title and not options.models:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from core.analysis.inputs import read_input
 from core.engine import Engine
 from core.formats import Hints
 from core.formats.saving import save_private
@@ -11,7 +12,6 @@ from core.options import Options
 from core.report.reports import identification_report
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
-from writerid_app.cli.boxes import Boxes, box_options
 from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import engine_options, gallery_option
 from writerid_app.cli.targets import target_option
@@ -20,18 +20,14 @@ from writerid_app.cli.targets import target_option
 @click.command("report")
 @gallery_option
 @target_option("--to", ".html", "Where the report goes.", required=True)
-@box_options
 @engine_options
 @hint_options
 @click.argument("file", type=FILE)
-def report(
-    file: Path, to: Path, gallery: Path, boxes: Boxes, options: Options, hints: Hints
-) -> None:
+def report(file: Path, to: Path, gallery: Path, options: Options, hints: Hints) -> None:
     """Identify FILE and write a report. For a comparison, see `compare --report`."""
-    boxes.check(1)
     engine, batch = Engine(gallery, options), Batch()
     with batch.file(file), output.progress_bar() as listener:
-        page = identification_report(engine, boxes.read(file, hints, position=0), listener)
+        page = identification_report(engine, read_input(file, hints), listener)
         save_private(to, page.encode())
         output.message(f"Saved {to}. It holds handwriting: keep it private.")
     output.messages(engine.take_notices())

@@ -1,6 +1,7 @@
 """`writerid search` and `writerid embed`: unlabelled files, by way of one vector for each."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -75,7 +76,8 @@ def search(
     queries, media = dict.fromkeys(batch.paths(files)), set[Medium]()
     # A mistyped query is not worth the wait for a large folder.
     places = folders if any(map(os.path.exists, queries)) else ()
-    searcher = Searcher(engine, _read(engine, places, hints), hints)
+    whole = replace(hints, selections=())  # regions, masks and turns are the queries'
+    searcher = Searcher(engine, _read(engine, places, whole), hints)
     for query in queries:
         with batch.file(query):
             _print(query, ranking := searcher.search(query, top), as_json=as_json)

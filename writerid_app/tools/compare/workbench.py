@@ -218,7 +218,7 @@ class Workbench(QSplitter):
             return
         items = [part] if isinstance(part, Item) else part.known
         # Ask only where adding the file again would not bring it all back.
-        lost = any(i.note or any(i.boxes) or not (i.input.sha256 or i.enrolled) for i in items)
+        lost = any(i.note or any(i.choices) or not (i.input.sha256 or i.enrolled) for i in items)
         question = f"Remove {isolated(_title_of(part))} from the case, with any notes and boxes?"
         if (lost or part.note or len(items) > 1) and not confirm(self, question, action="Remove"):
             return

@@ -19,6 +19,7 @@ class DeepWriterRunner(Runner):
     media = ("scan",)
     network_type = DeepWriterNetwork
     network: DeepWriterNetwork
+    rounded = False  # as published
 
     def embed(self, sample: Sample) -> Windows:
         assert isinstance(sample, Scan)

@@ -13,15 +13,17 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from core.errors import ModelError
 from core.models.graphs import Replayed
+from core.models.precision import has_bfloat16, lower
 
 Network = Callable[[Tensor], Tensor]
+EXACT_CPU = "cpu-float32"  # a device name: the CPU, without the rounding of bfloat16
 
 
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
     try:
-        return torch.device(name)
+        return torch.device("cpu" if name == EXACT_CPU else name)
     except RuntimeError as error:
         raise ModelError(f"{name!r} is not a compute device. Try cpu, cuda or mps.") from error
 
@@ -31,6 +33,7 @@ class Compute:
 
     def __init__(self, device: str = "auto") -> None:
         self.device = choose_device(device)
+        self._exact = device == EXACT_CPU
         self.notices: list[str] = []
         # The originals stay on the CPU, since nothing can be read back from a GPU that has failed.
         self._copies: WeakKeyDictionary[nn.Module, Network] = WeakKeyDictionary()
@@ -40,14 +43,20 @@ class Compute:
             return f"CUDA ({torch.cuda.get_device_name(self.device)})"
         return {"mps": "Apple GPU"}.get(self.device.type, self.device.type.upper())
 
-    def prepare(self, network: nn.Module) -> nn.Module:
-        """`network` frozen, with each batch norm folded into the convolution before it."""
+    def prepare(self, network: nn.Module, *, rounded: bool = False) -> nn.Module:
+        """`network` frozen, with each batch norm folded into the convolution before it.
+
+        If its results may be `rounded`, by about 1%, it runs in bfloat16 on a CPU that gains by it.
+        """
         network.eval().requires_grad_(False)
         for block in [m for m in network.modules() if isinstance(m, nn.Sequential)]:
             for index, (layer, after) in enumerate(pairwise(list(block))):
                 if isinstance(layer, nn.Conv2d) and isinstance(after, nn.BatchNorm2d):
                     block[index], block[index + 1] = fuse_conv_bn_eval(layer, after), nn.Identity()
-        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        if rounded and self.device.type == "cpu" and not self._exact and has_bfloat16():
+            lower(network)
+        return network
 
     def run(self, network: nn.Module, batch: NDArray[np.float32]) -> NDArray[np.float32]:
         if self.device.type != "cpu":

@@ -11,23 +11,23 @@ FEATURES = 12
 
 def step_features(rhs: Tensor) -> Tensor:
     """(RHSs, steps, 3) moves in letter heights to (RHSs, steps, FEATURES) near unit scale."""
-    move, real = rhs[..., :2], rhs[..., 2:]
-    speed = move.square().sum(-1, keepdim=True).sqrt()
+    planes = rhs.permute(2, 0, 1).contiguous()  # arithmetic along an axis of two is slow
+    move, real = planes[:2], planes[2]
+    speed = move.square().sum(0).sqrt()
     heading = move / (speed + 0.01)
-    previous = functional.pad(heading, (0, 0, 1, -1))
-    turn_cosine = (heading * previous).sum(-1, keepdim=True)
-    turn_sine = heading[..., 1:] * previous[..., :1] - heading[..., :1] * previous[..., 1:]
+    (x, y), (last_x, last_y) = heading, functional.pad(heading, (1, -1))
+    turn_cosine, turn_sine = x * last_x + y * last_y, y * last_x - x * last_y
     log_speed = (speed + 0.02).log() + 1.8
-    speed_change = log_speed - functional.pad(log_speed, (0, 0, 1, -1))
+    speed_change = log_speed - functional.pad(log_speed, (1, -1))
     # Where the pen is, relative to the straight line that best follows the RHS.
-    place = move.cumsum(1)
-    ramp = torch.linspace(-1, 1, rhs.shape[1], device=rhs.device)[:, None]
-    place = place - place.mean(1, keepdim=True)
-    place = place - ramp * (place * ramp).mean(1, keepdim=True) / ramp.square().mean()
-    squashed = torch.cat([5 * move, 2 * place], dim=-1)
+    place = move.cumsum(-1)
+    ramp = torch.linspace(-1, 1, rhs.shape[1], device=rhs.device)
+    place = place - place.mean(-1, keepdim=True)
+    place = place - ramp * (place * ramp).mean(-1, keepdim=True) / ramp.square().mean()
+    squashed = torch.cat([5 * move, 2 * place])
     squashed = squashed.sign() * (squashed.abs() + 1).log() * 1.4
-    parts = [squashed, heading, turn_cosine, 2 * turn_sine, log_speed, speed_change, 2 * real - 1]
-    return torch.cat([*parts, heading.prod(-1, keepdim=True) * 2], dim=-1)
+    rest = [x, y, turn_cosine, 2 * turn_sine, log_speed, speed_change, 2 * real - 1, 2 * x * y]
+    return torch.stack([*squashed, *rest]).permute(1, 2, 0).contiguous()
 
 
 def _convolution(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:

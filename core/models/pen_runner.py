@@ -16,6 +16,7 @@ from core.windows import Windows
 
 FEWEST_STEPS = 8
 BATCH = 256
+ROWS = 4  # a batch is a multiple of this: each new shape costs as much as two lines to compile
 # Letter height, which sets the rate, is only known roughly. Ink is therefore read at three rates.
 RATES = (1.0, 0.78, 1.28)
 
@@ -58,10 +59,11 @@ class PenRunner(Runner):
             places.append(steps.points[firsts + np.array([0, length])])
         spans = np.concatenate(places)
         order = np.argsort(spans.sum(axis=1), kind="stable")
-        rhs = np.concatenate(moves)[order]
+        count = len(order)
+        rhs = np.concatenate(moves)[np.resize(order, count + -count % ROWS)]
         embeddings = [
             self.compute.run(self.network, rhs[first : first + BATCH])
             for first in range(0, len(rhs), BATCH)
         ]
-        words = np.full(len(rhs), self.words(ink, wanted[0][0]) / len(rhs), np.float32)
-        return Windows.on_ink(np.concatenate(embeddings), words, spans[order])
+        words = np.full(count, self.words(ink, wanted[0][0]) / count, np.float32)
+        return Windows.on_ink(np.concatenate(embeddings)[:count], words, spans[order])

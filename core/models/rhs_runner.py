@@ -14,6 +14,7 @@ from core.models.rhs_network import RhsNetwork
 class RhsRunner(PenRunner):
     network_type = RhsNetwork
     network: RhsNetwork
+    rounded = False  # its input is raw, and its memory is a hundred steps long
     hop = 40
 
     def __init__(self, model: Model, compute: Compute) -> None:

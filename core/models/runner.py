@@ -22,6 +22,7 @@ class Runner(ABC):
     name: ClassVar[RunnerName]
     media: ClassVar[tuple[Medium, ...]]
     network_type: ClassVar[type[nn.Module]]
+    rounded: ClassVar[bool] = True  # whether its network may run in a lower precision
     network: Any  # has `dimensions`
 
     def __init__(self, model: Model, compute: Compute) -> None:
@@ -31,7 +32,7 @@ class Runner(ABC):
             network.load_state_dict({k: torch.from_numpy(v) for k, v in model.weights.items()})
         except (RuntimeError, TypeError) as error:
             raise ModelError(f"The model's weights do not fit its network: {error}") from error
-        self.network = compute.prepare(network)
+        self.network = compute.prepare(network, rounded=self.rounded)
 
     @abstractmethod
     def embed(self, sample: Sample) -> Windows:

@@ -18,7 +18,7 @@ from core.formats.saving import save_private
 from core.training.losses import MarginSoftmax, Softmax
 from core.training.optimisers import AdamOrSgd, MuonAndAdam, rate_at
 from core.training.process_group import ProcessGroup
-from core.training.recipes import Recipe
+from core.training.recipes import READERS, Recipe
 from core.training.workers import in_order
 
 MARGIN_RAMP_STEPS = 1500
@@ -64,12 +64,14 @@ def _laid_out(encoder: nn.Module, device: torch.device) -> nn.Module:
 class _Objective(nn.Module):
     """Encoder and classifier as the one module that DistributedDataParallel needs."""
 
-    def __init__(self, encoder: nn.Module, classifier: MarginSoftmax | Softmax) -> None:
+    def __init__(self, encoder: nn.Module, classifier: nn.Module) -> None:
         super().__init__()
         self.encoder, self.classifier = encoder, classifier
 
     def forward(self, windows: torch.Tensor, labels: torch.Tensor, margin: float) -> torch.Tensor:
         """The loss and the accuracy."""
+        if callable(loss := getattr(self.encoder, "loss", None)):
+            return torch.stack(loss(windows, labels))
         return torch.stack(self.classifier(self.encoder(windows), labels, margin))
 
 
@@ -91,13 +93,14 @@ class Training:
         self._batches, self._device, self._group = batches, device, group or ProcessGroup(device)
         self._encoder = self.average = encoder = _laid_out(encoder, device)
         self._modules = nn.ModuleDict({"encoder": encoder})
-        self.classifier: MarginSoftmax | Softmax
+        self.classifier: Any = nn.Module()  # a reader has none
         self._optimiser: MuonAndAdam | AdamOrSgd
         if recipe.optimiser == "muon":
             self.average = copy.deepcopy(encoder).eval()
-            self.classifier = MarginSoftmax(
-                recipe.dimensions, batches.classes, batches.real_classes
-            ).to(device)
+            if recipe.architecture not in READERS:
+                self.classifier = MarginSoftmax(
+                    recipe.dimensions, batches.classes, batches.real_classes
+                ).to(device)
             self._modules.update({"classifier": self.classifier, "average": self.average})
             self._optimiser = MuonAndAdam(encoder, self.classifier, recipe.weight_decay)
         else:

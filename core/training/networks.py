@@ -16,14 +16,20 @@ from core.models.image_network import ImageNetwork
 from core.training.corpus import Item
 from core.training.image_start import IMAGENET_MODEL, start_from_imagenet
 from core.training.loop import Batches
-from core.training.recipes import Recipe
+from core.training.recipes import READERS, Recipe
 
 BATCHES = {
     "pen": "core.training.pen_batches:PenBatches",
     "image": "core.training.image_batches:ImageBatches",
     "rhs": "core.training.paper_batches:RhsBatches",
     "deepwriter": "core.training.paper_batches:PatchBatches",
+    **{architecture: reader.batches for architecture, reader in READERS.items()},
 }
+
+
+def _network_type(architecture: str) -> type[nn.Module]:
+    reader = READERS.get(architecture)
+    return resolve_name(reader.network) if reader else runner_type(architecture).network_type
 
 
 def batches_of(items: Sequence[Item], recipe: Recipe, workers: int = 0) -> Batches:
@@ -33,14 +39,14 @@ def batches_of(items: Sequence[Item], recipe: Recipe, workers: int = 0) -> Batch
 
 def network_settings(recipe: Recipe, writers: int) -> dict[str, Any]:
     values = vars(recipe) | {"classes": writers}
-    network_type = runner_type(recipe.architecture).network_type
+    network_type = _network_type(recipe.architecture)
     return {name: values[name] for name in inspect.signature(network_type).parameters}
 
 
 def new_network(recipe: Recipe, writers: int, parent: Model | None = None) -> nn.Module:
     """With `parent`'s weights, but for the softmax layer, which belongs to one corpus."""
     torch.manual_seed(recipe.seed)
-    network = runner_type(recipe.architecture).network_type(**network_settings(recipe, writers))
+    network = _network_type(recipe.architecture)(**network_settings(recipe, writers))
     if parent is not None:
         weights = {name: torch.from_numpy(array) for name, array in parent.weights.items()}
         fresh = {k: v for k, v in network.state_dict().items() if k.startswith("classifier")}

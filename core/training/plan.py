@@ -17,7 +17,7 @@ from core.training.calibration.adaptation import FEWEST_WRITERS
 from core.training.calibration.fit import ENOUGH_ASIDE, FEWEST_ASIDE, lacking
 from core.training.corpus import Item, by_writer, commoner_medium, digests_of
 from core.training.holdout import hold_out, set_aside, shuffled
-from core.training.recipes import FINE_TUNING, RECIPES, Recipe
+from core.training.recipes import FINE_TUNING, READERS, RECIPES, Recipe
 from core.training.settings import changed
 from core.wording import counted
 
@@ -65,7 +65,7 @@ def plan_for(
     fixed: Collection[str] = (),
 ) -> Plan:
     """`fixed` names the settings that the user chose."""
-    media = runner_type(recipe.architecture).media
+    media = (READERS.get(recipe.architecture) or runner_type(recipe.architecture)).media
     digests, faults = digests_of([item for item in items if item.medium in media], listener)
     usable, notes = list(digests), []
     if not usable:
@@ -75,6 +75,8 @@ def plan_for(
         notes.append(
             f"Left out, as this recipe reads only {media[0]}s: {counted(others, 'sample')}."
         )
+    if recipe.architecture in READERS:
+        return Plan(recipe, parent, usable, [], [], digests, faults, notes)
     people = by_writer(usable)
     if shared := sum(len({item.corpus for item in theirs}) > 1 for theirs in people.values()):
         notes.append(

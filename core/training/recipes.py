@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from core.ink.rhs import Sampling, Strokes
+from core.sample import Medium
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,32 @@ class Recipe:
     sampling: Sampling = "random"
     streams: int = 2  # of DeepWriter
     ratio: float = 0.1  # share of an image's patches that DeepWriter reads
+    fonts: str = ""  # the folder of those in which the page reader meets print; else the system's
 
+
+@dataclass(frozen=True)
+class Reader:
+    """A network that tells what is writing, and not whose. It needs no labels and no calibration.
+
+    The network has `loss(inputs, targets)`, which gives the loss and the accuracy.
+    """
+
+    name: str  # of the shipped file
+    media: tuple[Medium, ...]
+    network: str
+    batches: str
+    settings: tuple[str, ...] = ()  # besides those that every reader has
+
+
+READERS = {
+    "page-reader": Reader(
+        "page_reader",
+        ("scan", "ink"),
+        "core.training.pages.loss:LearningPageNetwork",
+        "core.training.pages.batches:PageBatches",
+        ("fonts",),
+    ),
+}
 
 _PAPERS: dict[str, Any] = {"aside_sources": (), "held_out": 1 / 3}
 _RHS = Recipe("rhs", 200_000, 128, 0.001, weight_decay=0, width=800, optimiser="adam", **_PAPERS)
@@ -52,6 +78,7 @@ RECIPES = {
     "rhs-fixed": replace(_RHS, sampling="fixed"),
     "deepwriter": _DEEPWRITER,
     "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
+    "page-reader": Recipe("page-reader", 56_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
 }
 
 # What changes when a recipe starts from a trained model.

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, get_args, get_type_hints
 
 from core.errors import ModelError
-from core.training.recipes import Recipe
+from core.training.recipes import READERS, Recipe
 
 _COMMON = ("steps", "batch", "rate", "weight_decay", "width", "seed", "precision")
 _SPLIT = ("aside", "aside_sources", "held_out")
@@ -17,6 +17,7 @@ SETTINGS = {
     "image": (*_SHIPPED, "start"),
     "rhs": (*_PAPERS, "length", "per_page", "strokes", "sampling"),
     "deepwriter": (*_PAPERS, "dimensions", "streams", "ratio"),
+    **{name: (*_COMMON, "cooldown", *reader.settings) for name, reader in READERS.items()},
 }
 RANGES: dict[str, tuple[float, float]] = {
     "batch": (2, 65_536),
@@ -52,6 +53,8 @@ def _parsed(name: str, text: str) -> Any:
     kind = get_type_hints(Recipe)[name]
     if name == "aside_sources":
         return tuple(filter(None, text.split(",")))
+    if kind is str:
+        return text
     if name not in RANGES:
         choices = {str(value).lower(): value for value in get_args(kind) or (True, False)}
         if text.lower() not in choices:

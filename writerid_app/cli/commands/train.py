@@ -13,7 +13,7 @@ import click
 from core.errors import CancelledError, ModelError
 from core.formats import Hints
 from core.progress import Listener, Progress, ignore
-from core.training.recipes import RECIPES
+from core.training.recipes import READERS, RECIPES
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import reporting_skipped
@@ -75,7 +75,7 @@ def train(
     from core.training.corpus import from_sources, read_corpus
     from core.training.plan import plan_for, recipe_for
 
-    shipped = shipped_model(runner_type(RECIPES[recipe].architecture).name)
+    shipped = shipped_model((READERS.get(recipe) or runner_type(RECIPES[recipe].architecture)).name)
     parent = read_model(shipped if start == "shipped" else Path(start)) if start else None
     settings = dict(change.partition("=")[::2] for change in changes)
     try:
@@ -126,7 +126,10 @@ def _describe(plan: "Plan") -> None:
         if items:
             writers = counted(len({item.writer for item in items}), "writer")
             output.message(f"{title}: {counted(len(items), 'sample')} by {writers}")
-    settings = settings_of(plan.recipe) | {"aside_sources": ",".join(plan.recipe.aside_sources)}
+    settings = {
+        name: ",".join(value) if isinstance(value, list) else value
+        for name, value in settings_of(plan.recipe).items()
+    }
     output.message("Settings: " + " ".join(f"{name}={value}" for name, value in settings.items()))
 
 

@@ -158,7 +158,7 @@ def _patch(random: Random, *, whole: bool = False) -> Picture:
 
 
 def _truth_of(sheet: Sheet) -> NDArray[np.float32]:
-    """Handwriting and print take in the bare cells beside them, so that strokes keep their edges."""
+    """Handwriting and print take in the bare cells beside them, to keep the strokes' edges."""
     inked = sheet.cover > COVERED
     truth = np.empty((Map.LIE + 1, *inked.shape[1:]), np.float32)
     bare = ~inked.any(axis=0)

@@ -53,7 +53,7 @@ def _repeated(random: Random) -> Strokes:
         np.ptp(np.concatenate(shape)[:, 0]) + random.uniform(0.2, 1),
         random.uniform(0, 0.1),
     )
-    return [s + (n * step, 0) + random.normal(0, slip, 2) for n in range(16) for s in shape]
+    return [s + random.normal((n * step, 0), slip) for n in range(16) for s in shape]
 
 
 def _tangle(random: Random) -> Strokes:

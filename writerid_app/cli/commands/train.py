@@ -110,7 +110,10 @@ def train(
             kept = " Run the same command with --resume to go on." * run.checkpoint_of(out).exists()
             output.message(f"{error}{kept}")
             raise click.exceptions.Exit(INTERRUPTED) from None
-    if found:
+    if found and recipe in READERS:
+        row = {"model": str(out), "fingerprint": found[0].fingerprint}
+        output.result(row, f"Saved {out}. To use it, copy it over {shipped}.", as_json=as_json)
+    elif found:
         report_saved(*found, out, as_json=as_json)
     if plan.faults and first:
         raise click.exceptions.Exit(1)

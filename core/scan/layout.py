@@ -39,10 +39,13 @@ def layouts_of(scan: Scan) -> list[Layout]:
     for number in scan.chosen_pages:
         height, width = scan.pages[number].shape[:2]
         regions = tuple(box for box in scan.regions if box.page == number)
-        alone = Scan(scan.pages, regions or (Box(number, 0, 0, width, height),), scan.masks)
+        alone = Scan(
+            scan.pages, regions or (Box(number, 0, 0, width, height),), scan.masks, scan.turns
+        )
         try:
             lines, refusal = find_lines(alone), ""
         except SampleError as error:
             lines, refusal = [], str(error)
-        layouts.append(Layout(number, 0, False, lines, np.zeros((1, 1), np.uint8), refusal))
+        turns = scan.turn_of(number) or 0
+        layouts.append(Layout(number, turns, False, lines, np.zeros((1, 1), np.uint8), refusal))
     return layouts

@@ -1,16 +1,16 @@
 """Find the lines of handwriting in a scan, and cut each out as a strip."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import SampleError
+from core.errors import SCAN_ADVICE, SampleError
 from core.scan.clean import INKED, NOT_WRITING, CleanPage, clean_page
 from core.scan.marks import character_height, looks_written, without_stray_marks
 from core.scan.rows import rows_of
-from core.scan.scan import Scan
+from core.scan.scan import Box, Orientation, Scan
 from core.scan.strokes import (
     above,
     height_of_letters,
@@ -67,9 +67,9 @@ def find_lines(scan: Scan, *, rows: int = STRIP_HEIGHT) -> list[Line]:
     refusal = SampleError("The scan has no pages.")
     for number in scan.chosen_pages:
         try:
-            lines += _lines_on(clean_page(scan, number), number, rows)
+            lines += _as_turned(scan, number, rows)
         except SampleError as error:
-            refusal = error
+            refusal = SampleError(f"{error} {SCAN_ADVICE}")
     if not lines:
         raise refusal
     return lines
@@ -77,6 +77,26 @@ def find_lines(scan: Scan, *, rows: int = STRIP_HEIGHT) -> list[Line]:
 
 def count_lines(scan: Scan) -> int:
     return len(find_lines(scan))
+
+
+def _as_turned(scan: Scan, number: int, rows: int) -> list[Line]:
+    """The lines of a page that is turned as the user says, placed on the page as it lies."""
+    if not (turns := scan.turn_of(number)):
+        return _lines_on(clean_page(scan, number), number, rows)
+    orientation, shape = Orientation(turns), scan.pages[number].shape
+
+    def upright(boxes: tuple[Box, ...]) -> tuple[Box, ...]:
+        ends = (np.reshape(astuple(box)[1:], (2, 2)) for box in boxes if box.page == number)
+        placed = (np.sort(orientation.points(each, shape), axis=0) for each in ends)
+        return tuple(Box(0, *map(int, each.ravel())) for each in placed)
+
+    page = np.ascontiguousarray(orientation.upright(scan.pages[number]))
+    alone = Scan((page,), upright(scan.regions), upright(scan.masks))
+    axes = orientation.matrix(shape)[:, :2]
+    return [
+        replace(line, middle=orientation.back(line.middle, shape), up=line.up @ axes)
+        for line in _lines_on(clean_page(alone, 0), number, rows)
+    ]
 
 
 def _mended(page: CleanPage) -> tuple[CleanPage, Picture, float]:

@@ -49,7 +49,7 @@ def ribbons_of(scan: Scan) -> list[Ribbon]:
     """An image of one line or character, as the paper takes it; else each line of the pages."""
     lines = find_lines(scan, rows=ROWS)
     page = scan.pages[lines[0].page]
-    whole = len(lines) == 1 and not (scan.regions or scan.masks)
+    whole = len(lines) == 1 and not (scan.regions or scan.masks or any(scan.turns))
     if whole and 2 * np.hypot(*lines[0].up) > FILLED * len(page):
         grey = page if page.ndim == 2 else np.asarray(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY))
         return [Ribbon(_resized(np.asarray(255 - grey)), lines[0])]

@@ -36,6 +36,8 @@ from core.models.files import Model
 from core.options import Options
 from core.progress import Listener, Progress, ignore
 from core.sample import Medium, Sample, medium_of
+from core.scan.overlay import Overlay
+from core.scan.scan import Scan
 from core.windows import RunnerName
 
 if TYPE_CHECKING:
@@ -169,6 +171,12 @@ class Engine:
         if reading.fault or not reading.windows:
             raise SampleError(reading.fault or NO_WRITING)
         return reading
+
+    def overlays(self, scan: Scan) -> list[Overlay]:
+        """For each chosen page: which way up it is, the lines read, and what is left out."""
+        from core.scan.layout import layouts_of
+
+        return [Overlay.of(scan, layout) for layout in layouts_of(scan)]
 
     def embed(self, sample: Writing) -> Floats:
         """One unit vector for the hand. Within a medium, similar hands have a high cosine."""

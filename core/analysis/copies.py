@@ -17,7 +17,7 @@ from core.identity.embedding import Reading
 from core.identity.projection import Floats, unit
 from core.ink.ink import Ink
 from core.sample import Sample
-from core.scan.scan import Scan
+from core.scan.scan import Orientation, Scan
 from core.windows import Windows
 
 Read = tuple[Sample, Reading]
@@ -119,13 +119,14 @@ def scan_agreement(read: Read, others: dict[int, Read]) -> tuple[float, int]:
 
 
 def _patch(scan: Sample, window: Windows, slack: tuple[int, int]) -> Floats:
-    """The marks about a window's middle, level, at the standard size and free of the lighting."""
+    """The marks about a window's middle, upright, at the standard size and free of the lighting."""
     assert isinstance(scan, Scan)
     corners = window.corners[0]
     down = (corners[3] - corners[0]) / HEIGHT
     fine = max(int(np.ceil(np.hypot(*down))), 1)  # sampled finely, then averaged, against aliasing
     size = np.array([WIDTH + 2 * slack[1], HEIGHT + 2 * slack[0]])
-    axes = np.column_stack([(down[1], -down[0]), down]) / fine
+    along = np.array([down[1], -down[0]]) * (-1 if Orientation.of(corners).mirrored else 1)
+    axes = np.column_stack([along, down]) / fine
     to_page = np.column_stack([axes, corners.mean(axis=0) - axes @ (fine * size / 2)])
     patch = cv2.warpAffine(
         scan.pages[window.pages[0]],

@@ -16,13 +16,16 @@ from core.analysis.traits import Range
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.extent import extent_of
-from core.scan.scan import Scan
+from core.scan.overlay import OPACITY, READ, Overlay
+from core.scan.scan import Orientation, Scan
 from core.windows import Windows
 
 SERIES = ("#0b63b8", "#009e73", "#c45c9c", "#e69f00", "#56b4e9", "#d55e00", "#7a68c4")
 INK, GREY, FRAME, MASK = "#1b2430", "#616c7c", "#c3cad4", "#d8402a"
 SHARPNESS = 2  # pixels to one of the page, for print and dense screens
 MARGIN = 6
+LARGE = (1000, 1000)  # room for a page that is saved by itself
+LEGEND = 36  # its height, below that
 Mark = tuple[Windows, str]  # stretches, and their colour
 Size = tuple[int, int]
 
@@ -33,6 +36,7 @@ class Picture:
     kind: str  # "PNG" or "JPEG"
     width: int  # on the page
     height: int
+    legend: Sequence[tuple[str, str]] = ()  # of a page: see `Overlay.legend`
 
     @property
     def uri(self) -> str:
@@ -43,18 +47,65 @@ def colour_of(rank: int) -> str:
     return SERIES[rank % len(SERIES)]
 
 
-def whole(sample: Sample, marks: Sequence[Mark], room: Size) -> list[Picture]:
-    """The ink, or each page that was read, cut to its writing, with its regions and masks."""
+def whole(
+    sample: Sample, marks: Sequence[Mark], room: Size, overlays: Sequence[Overlay] = ()
+) -> list[Picture]:
+    """The ink, or each page of the `overlays`, upright and cut to its writing."""
     if isinstance(sample, Ink):
         return [_ink(sample, marks, room, INK)]
     pictures = []
-    for page in sample.chosen_pages:
+    for overlay in overlays:
+        page = overlay.page
         boxes = [astuple(box)[1:] for box in sample.regions + sample.masks if box.page == page]
-        points = [extent_of(sample.pages[page]), *boxes]
+        points = [extent_of(sample.pages[page]), *boxes, *overlay.lines]
         points += [windows.corners[windows.pages == page] for windows, _ in marks]
-        shown = np.vstack([np.reshape(each, (-1, 2)) for each in points])
-        pictures.append(_encoded(_part_of_page(sample, page, shown, marks, room), "JPEG"))
+        part = _Part(sample, page, overlay.orientation, points, room)
+        part.overlay(overlay)
+        part.mark(marks)
+        legend = [("", f"Page {page + 1}")] * (len(sample.pages) > 1) + overlay.legend
+        pictures.append(replace(_encoded(part.image, "JPEG"), legend=legend))
     return pictures
+
+
+def thumbnail(scan: Scan, overlay: Overlay, room: Size, *, widest: float | None = None) -> Picture:
+    """A page's handwriting, upright and unmarked.
+
+    With `widest`, only enough of its start to fill the room, at most so many times its height.
+    """
+    page, orientation = scan.pages[overlay.page], overlay.orientation
+    corners = np.vstack(overlay.lines) if overlay.lines else np.reshape(extent_of(page), (2, 2))
+    upright = orientation.points(corners, page.shape)
+    low, size = upright.min(axis=0), np.ptp(upright, axis=0)
+    if widest:
+        width = min(size[0], widest * size[1])
+        size = np.array([width, min(size[1], width * room[1] / room[0])])
+    shown = orientation.back([low - MARGIN, low + size + MARGIN], page.shape)
+    return _encoded(_Part(scan, overlay.page, orientation, [shown], room).image, "JPEG")
+
+
+def inspected(scan: Scan, overlay: Overlay) -> Picture:
+    """All of a page, upright, with what was read and left out, and the legend beneath it."""
+    height, width = scan.pages[overlay.page].shape[:2]
+    part = _Part(scan, overlay.page, overlay.orientation, [(0, 0, width, height)], LARGE)
+    part.overlay(overlay)
+    part.mark(())
+    font, pitch = ImageFont.load_default(13 * SHARPNESS), LEGEND * SHARPNESS
+    lengths = [
+        font.getlength(text) + pitch * (1 if colour else 0.6) for colour, text in overlay.legend
+    ]
+    lefts = np.cumsum([pitch / 3, *lengths]).tolist()
+    size = max(part.image.width, round(lefts[-1])), part.image.height + pitch
+    image = Image.new("RGB", size, "white")
+    image.paste(part.image)
+    draw, y = ImageDraw.Draw(image, "RGBA"), image.height - pitch / 2
+    draw.line((0, part.image.height, image.width, part.image.height), FRAME, SHARPNESS)
+    for left, (colour, text) in zip(lefts, overlay.legend, strict=False):
+        if colour:
+            fill = None if colour == READ else f"{colour}{round(255 * OPACITY):02x}"
+            swatch = left, y - pitch / 7, left + 2 * pitch / 7, y + pitch / 7
+            draw.rectangle(swatch, fill, colour, SHARPNESS)
+        draw.text((left + 0.4 * pitch * bool(colour), y), text, INK, font, "lm")
+    return _encoded(image, "PNG")
 
 
 def shape(excerpt: Excerpt, colour: str, room: Size) -> Picture:
@@ -64,9 +115,10 @@ def shape(excerpt: Excerpt, colour: str, room: Size) -> Picture:
         first, last = around.spans[0]
         marked = replace(window, spans=window.spans - first)
         return _ink(sample[first : last + 1], [(marked, colour)], room, INK)
-    page, marks = int(around.pages[0]), [(window, colour)]
-    part = _part_of_page(sample, page, around.corners[0], marks, room)
-    return _encoded(ImageOps.expand(part, SHARPNESS, FRAME), "JPEG")
+    corners = around.corners[0]
+    part = _Part(sample, int(around.pages[0]), Orientation.of(corners), [corners], room)
+    part.mark([(window, colour)])
+    return _encoded(ImageOps.expand(part.image, SHARPNESS, FRAME), "JPEG")
 
 
 def bars(ranges: Sequence[tuple[Range | None, str]], size: Size) -> Picture:
@@ -133,27 +185,57 @@ def _ink(ink: Ink, marks: Sequence[Mark], room: Size, colour: str) -> Picture:
     return _encoded(image.reduce(2), "PNG")
 
 
-def _part_of_page(
-    scan: Scan, page: int, points: NDArray[np.floating], marks: Sequence[Mark], room: Size
-) -> Image.Image:
-    """The part that holds the (points, 2), with the marks and boxes that fall in it."""
-    size = np.array(scan.pages[page].shape[1::-1])
-    origin = points.min(axis=0).clip(0, size - 1).astype(int)
-    right, bottom = (points.max(axis=0) + 1).clip(origin + 1, size).astype(int)
-    part = scan.pages[page][origin[1] : bottom, origin[0] : right]
-    image = _fitted(Image.fromarray(part), room).convert("RGB")
-    draw, scale = ImageDraw.Draw(image, "RGBA"), image.width / part.shape[1]
+class _Part:
+    """The upright part of a page that holds some points, to draw on in the page's own pixels."""
 
-    def placed(on_page: ArrayLike) -> list[float]:
-        return list(((np.reshape(on_page, (-1, 2)) - origin) * scale).ravel().tolist())
+    def __init__(
+        self,
+        scan: Scan,
+        page: int,
+        orientation: Orientation,
+        points: Sequence[ArrayLike],
+        room: Size,
+    ) -> None:
+        self._scan, self._page, self._orientation = scan, page, orientation
+        pixels = orientation.upright(scan.pages[page])
+        self._size = size = np.array(pixels.shape[1::-1])
+        held = np.vstack([self._upright(each) for each in points])
+        self._origin = origin = held.min(axis=0).clip(0, size - 1).astype(int)
+        self._end = end = (held.max(axis=0) + 1).clip(origin + 1, size).astype(int)
+        part = pixels[origin[1] : end[1], origin[0] : end[0]]
+        self.image = _fitted(Image.fromarray(part), room).convert("RGB")
 
-    for windows, colour in marks:
-        for corners in windows.corners[windows.pages == page]:
-            draw.polygon(placed(corners), colour + "28", colour, SHARPNESS)
-    for boxes, outline, fill in ((scan.regions, INK, None), (scan.masks, MASK, MASK + "60")):
-        for box in (box for box in boxes if box.page == page):
-            draw.rectangle(placed(astuple(box)[1:]), fill, outline, 2 * SHARPNESS)
-    return image
+    def overlay(self, overlay: Overlay) -> None:
+        """Draws what was read and what was left out."""
+        if overlay.left_out:
+            tint = Image.fromarray(self._orientation.upright(overlay.tint()))
+            box = (np.array([self._origin, self._end]) / self._size * tint.size).ravel().tolist()
+            tint = tint.resize(self.image.size, Image.Resampling.BILINEAR, tuple(box))
+            self.image.paste(tint, mask=tint)
+        draw = ImageDraw.Draw(self.image)
+        for line in overlay.lines:
+            draw.line(self._placed([*line, line[0]]).ravel().tolist(), READ, SHARPNESS)
+
+    def mark(self, marks: Sequence[Mark]) -> None:
+        """Draws the marks, regions and masks that fall in it."""
+        draw, scan = ImageDraw.Draw(self.image, "RGBA"), self._scan
+        for windows, colour in marks:
+            for corners in windows.corners[windows.pages == self._page]:
+                draw.polygon(
+                    self._placed(corners).ravel().tolist(), colour + "28", colour, SHARPNESS
+                )
+        for boxes, outline, fill in ((scan.regions, INK, None), (scan.masks, MASK, MASK + "60")):
+            for box in (box for box in boxes if box.page == self._page):
+                ends = np.sort(self._placed(astuple(box)[1:]), axis=0)
+                draw.rectangle(ends.ravel().tolist(), fill, outline, 2 * SHARPNESS)
+
+    def _upright(self, points: ArrayLike) -> NDArray[np.float64]:
+        shape = self._scan.pages[self._page].shape
+        return self._orientation.points(np.reshape(points, (-1, 2)), shape)
+
+    def _placed(self, points: ArrayLike) -> NDArray[np.float64]:
+        scale = self.image.size / (self._end - self._origin)
+        return np.asarray((self._upright(points) - self._origin) * scale)
 
 
 def _fitted(image: Image.Image, room: Size) -> Image.Image:

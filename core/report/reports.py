@@ -1,6 +1,6 @@
 """The report of an identification, and of a case."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from core.report import pictures
 from core.report.page import WIDTH, render
 from core.report.pictures import GREY, INK, SERIES, Mark, Picture, colour_of
 from core.sample import Sample, medium_of
+from core.scan.scan import Scan
 
 TILE = (196, 68)  # three to a row, with letters about the size at which they were written
 WHOLE = (WIDTH, 520)
@@ -66,7 +67,7 @@ def identification_report(engine: Engine, questioned: Input, listener: Listener 
         questioned=questioned,
         verdict=verdict,
         hands=[(hand, colour_of(rank)) for rank, hand in enumerate(hands)],
-        pages=pictures.whole(sample, marks[::-1], WHOLE),
+        pages=_pages(engine, sample, marks[::-1]),
         shapes=shapes,
         traits=traits,
         caveat=CAVEAT,
@@ -102,11 +103,16 @@ def case_report(engine: Engine, case: Case, listener: Listener = ignore) -> str:
         case=case,
         table=table,
         sections=sections,
-        pages={i: pictures.whole(i.input.sample, marks.get(i, ()), WHOLE) for i in shown},
+        pages={i: _pages(engine, i.input.sample, marks.get(i, ())) for i in shown},
         scale=verbal_scale(),
         caveat=CAVEAT,
         chosen_alike=CHOSEN_ALIKE,
     )
+
+
+def _pages(engine: Engine, sample: Sample, marks: Sequence[Mark]) -> list[Picture]:
+    overlays = engine.overlays(sample) if isinstance(sample, Scan) else ()
+    return pictures.whole(sample, marks, WHOLE, overlays)
 
 
 def _section(

@@ -26,6 +26,13 @@ class Orientation:
     turns: int = 0  # quarter turns anticlockwise, as `np.rot90` counts them
     mirrored: bool = False  # and then a flip from left to right
 
+    @classmethod
+    def of(cls, corners: NDArray[np.floating]) -> "Orientation":
+        """That of the writing within (4, 2) corners, given from its top left to top right."""
+        sides = corners[[1, 3]] - corners[0]  # along, and down
+        ways = (cls(turns, mirrored) for mirrored in (False, True) for turns in range(4))
+        return max(ways, key=lambda way: np.sum(way.matrix((0, 0))[:, :2] * sides))
+
     @property
     def degrees(self) -> int:
         """Clockwise, as users state a turn."""

@@ -6,12 +6,15 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
+from core.ink.ink import Ink
 from core.sample import Sample
+from core.scan.scan import Scan
 from core.wording import counted
 from writerid_app.dialogs.pick import NameDialog
 from writerid_app.gallery_watcher import GalleryWatcher
 from writerid_app.link.engine_link import EngineLink
 from writerid_app.link.task import Task
+from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets.controls import Card, button, column, row, shrinkable
 from writerid_app.widgets.messages import confirm
 from writerid_app.widgets.pictures import paint_sample
@@ -19,11 +22,24 @@ from writerid_app.widgets.text import isolated, plain_label
 
 
 class Preview(Card):
-    sample: Sample | None = None
+    """Ink is painted on the card itself, and a scan is shown as it is read."""
+
+    def __init__(self, link: EngineLink) -> None:
+        super().__init__()
+        self.sample: Sample | None = None
+        self.scan_view = ScanView(link, editable=False)
+        column(self.scan_view, on=self, margin=8)
+        self.scan_view.hide()
+
+    def show_sample(self, sample: Sample | None) -> None:
+        self.sample = sample
+        self.scan_view.setVisible(isinstance(sample, Scan))
+        self.scan_view.set_scan(sample if isinstance(sample, Scan) else Scan(()))
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.sample is not None:
+        if isinstance(self.sample, Ink):
             with QPainter(self) as painter:
                 paint_sample(painter, self.sample, QRectF(self.rect()).adjusted(12, 12, -12, -12))
 
@@ -46,7 +62,7 @@ class SamplesDialog(QDialog):
         self.list.setFixedWidth(230)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._fetch)
-        self.preview = Preview()
+        self.preview = Preview(link)
         self.about = shrinkable(plain_label(role="hint", wrap=True))
         self.open_button = button("Open in the window", self._open)
         self.move_button = button("Move to…", self._move, tip="Give this sample to another writer")
@@ -94,8 +110,7 @@ class SamplesDialog(QDialog):
             self._task.query("sample", Engine.sample, entry.id, on_result=self._show)
 
     def _show(self, sample: Sample | None) -> None:
-        self.preview.sample = sample
-        self.preview.update()
+        self.preview.show_sample(sample)
         self.open_button.setEnabled(sample is not None)
 
     def _open(self) -> None:

@@ -67,7 +67,7 @@ def _cards(name: str, pieces: Sequence[Piece], check: EnrolmentCheck | None) -> 
             if marks:  # being recognised from the other new samples would prove nothing
                 wrong = position in marks
                 caption = f"Sample {position + 1}" + (f": {marks[position]}" if wrong else "")
-        cards.append(PieceCard(piece.sample, caption, warning=wrong))
+        cards.append(PieceCard(piece, caption, warning=wrong))
     return cards
 
 
@@ -140,7 +140,7 @@ class CheckPage(QWidget):
     def begin(self, pieces: Sequence[Piece]) -> None:
         self.plot.losses = []
         self.plot.redraw()
-        self.pieces.show_cards([PieceCard(p.sample, p.title, warning=False) for p in pieces])
+        self.pieces.show_cards([PieceCard(p, p.title, warning=False) for p in pieces])
         for each in (self.adopt_button, *self._answers):
             each.hide()
         self.vouch_box.setChecked(False)

@@ -16,6 +16,7 @@ from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.gallery.gallery import Gallery
 from core.sample import Sample
+from core.scan.overlay import Overlay
 from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.places import ENROLMENTS, stray_drafts
 
@@ -29,6 +30,7 @@ class Piece:
     path: Path
     words: float = 0.0  # until the engine has measured it
     problem: str = ""  # why it cannot be used
+    overlay: Overlay | None = None  # of a scan's first written page, once the engine has read it
 
     def __post_init__(self) -> None:
         self.digest = digest_of(self.sample)
@@ -106,6 +108,7 @@ class Draft:
 
     def revise(self, piece: Piece, sample: Sample) -> None:
         piece.sample, piece.words, piece.problem = sample, 0.0, ""
+        piece.overlay = None
         piece.digest = digest_of(sample)
         save_draft(piece.path, sample, asdict(piece.provenance))
 

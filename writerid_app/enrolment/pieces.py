@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from core.sample import Sample
+from writerid_app.enrolment.draft import Piece
 from writerid_app.theme import colours
 from writerid_app.widgets.controls import Card, column, empty_state, row
 from writerid_app.widgets.pictures import paint_sample
@@ -16,23 +16,29 @@ PICTURE_HEIGHT = 44
 
 
 class Thumbnail(QWidget):
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, piece: Piece) -> None:
         super().__init__()
-        self._sample = sample
+        self._sample, self._overlay = piece.sample, piece.overlay
         self.setFixedHeight(PICTURE_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            paint_sample(painter, self._sample, QRectF(self.rect()), colour=QColor(colours().text))
+            paint_sample(
+                painter,
+                self._sample,
+                QRectF(self.rect()),
+                colour=QColor(colours().text),
+                overlay=self._overlay,
+            )
 
 
 class PieceCard(Card):
-    def __init__(self, sample: Sample, caption: str, *buttons: QWidget, warning: bool) -> None:
+    def __init__(self, piece: Piece, caption: str, *buttons: QWidget, warning: bool) -> None:
         super().__init__()
         self.caption = plain_label(caption, role="warning" if warning else "hint", wrap=True)
         self.caption.setMinimumWidth(1)
         self.buttons = buttons
-        words = column(Thumbnail(sample), self.caption)
+        words = column(Thumbnail(piece), self.caption)
         words.setSpacing(0)
         row((words, 1), *buttons, on=self, margin=6)
 

@@ -11,6 +11,7 @@ from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance
 from core.identity.enrolment import ENOUGH_WORDS
 from core.sample import Medium, Sample, medium_of
+from core.scan.overlay import Overlay
 from core.scan.scan import Scan
 from core.wording import counted
 from writerid_app.capture.copybook import Copybook
@@ -38,7 +39,7 @@ class WritingPage(QWidget):
 
     def __init__(self, link: EngineLink) -> None:
         super().__init__()
-        self._task = Task(link, self)
+        self._link, self._task = link, Task(link, self)
         self._task.failed.connect(self.failed)
         self._draft: Draft
         self._enrolled_words: dict[Medium, float] = {}
@@ -142,7 +143,14 @@ class WritingPage(QWidget):
                 self._show_pieces()
             self._show_meter()
 
-        self._task.query(f"enrol {piece.path.name}", appraise, piece.sample, on_result=measured)
+        def laid_out(overlays: list[Overlay]) -> None:
+            piece.overlay = next((each for each in overlays if each.lines), overlays[0])
+            self._show_pieces()
+
+        key = f"enrol {piece.path.name}"
+        self._task.query(key, appraise, piece.sample, on_result=measured)
+        if isinstance(piece.sample, Scan):
+            self._task.query(f"{key} overlays", Engine.overlays, piece.sample, on_result=laid_out)
 
     def _canvas_changed(self) -> None:
         if not len(self.canvas.page):
@@ -182,10 +190,10 @@ class WritingPage(QWidget):
         if piece.provenance.prompt:
             buttons.insert(0, button("Redo", partial(self._redo, piece)))
         elif isinstance(piece.sample, Scan):
-            tip = "Choose the part of the page that this person wrote"
+            tip = "See what is read, choose the part that this person wrote, or rotate a page"
             buttons.insert(0, button("Region…", partial(self._choose_region, piece), tip=tip))
-        caption = "\n".join(filter(None, (piece.title, piece.problem)))
-        return PieceCard(piece.sample, caption, *buttons, warning=bool(piece.problem))
+        caption = "\n".join(filter(None, (piece.title, piece.problem or _reading_of(piece))))
+        return PieceCard(piece, caption, *buttons, warning=bool(piece.problem))
 
     def _redo(self, piece: Piece) -> None:
         self.copybook.submit()  # a line in progress is kept, under its own prompt
@@ -199,7 +207,7 @@ class WritingPage(QWidget):
             self._show_pieces()
 
         assert isinstance(piece.sample, Scan)
-        dialog, view = QDialog(self), ScanView()
+        dialog, view = QDialog(self), ScanView(self._link)
         dialog.setWindowTitle("Choose what this person wrote")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         view.set_scan(piece.sample)
@@ -210,3 +218,11 @@ class WritingPage(QWidget):
         dialog.accepted.connect(keep)
         dialog.resize(self.size())
         dialog.open()
+
+
+def _reading_of(piece: Piece) -> str:
+    """What was read on the page that a scan's card shows."""
+    if not (piece.overlay and isinstance(piece.sample, Scan)):
+        return ""
+    page = f"Page {piece.overlay.page + 1}: " * (len(piece.sample.pages) > 1)
+    return page + ". ".join(text for _, text in piece.overlay.legend)

@@ -172,11 +172,13 @@ def window_input(
 
 def read_for_grouping(engine: Engine, path: Path, hints: Hints) -> tuple[Reading, bytes, Hints]:
     """The reading, a thumbnail as an image file's bytes, and the hints that it took."""
-    from core.report.pictures import whole
+    from core.report.pictures import thumbnail, whole
 
     reading = engine.read(sample := read_sample(path, hints))
-    first = Scan(sample.pages[:1]) if isinstance(sample, Scan) else sample
-    return reading, whole(first, (), THUMBNAIL)[0].content, hints
+    if not isinstance(sample, Scan):
+        return reading, whole(sample, (), THUMBNAIL)[0].content, hints
+    written = next(overlay for overlay in engine.overlays(sample) if overlay.lines)
+    return reading, thumbnail(sample, written, THUMBNAIL).content, hints
 
 
 def read_again(engine: Engine, files: Sequence[tuple[Path, Hints]]) -> list[Sample]:

@@ -11,7 +11,6 @@ from core.errors import SampleError
 from core.formats import Hints, Skipped, read_sample
 from core.progress import Listener
 from core.sample import Sample
-from core.scan.extent import extent_of
 from core.scan.scan import Scan
 from writerid_app.places import data_folder
 
@@ -46,18 +45,16 @@ def search(
 
 def thumbnail(engine: Engine, path: Path, hints: Hints) -> bytes:
     """As an image file's bytes. Of a scan, it shows the start of the writing."""
-    from core.report.pictures import whole
+    from core.report import pictures
 
     try:
         sample = read_sample(path, hints)
     except SampleError:  # it has gone since the search
         return b""
     if isinstance(sample, Scan):
-        left, top, right, bottom = extent_of(page := sample.pages[0])
-        right = min(right, left + WIDEST * (bottom - top))
-        bottom = min(bottom, top + (right - left) * THUMBNAIL[1] // THUMBNAIL[0] + 1)
-        sample = Scan((page[top:bottom, left:right],))
-    return whole(sample, (), THUMBNAIL)[0].content
+        (overlay,) = engine.overlays(Scan(sample.pages[:1]))
+        return pictures.thumbnail(sample, overlay, THUMBNAIL, widest=WIDEST).content
+    return pictures.whole(sample, (), THUMBNAIL)[0].content
 
 
 def clear(engine: Engine) -> None:

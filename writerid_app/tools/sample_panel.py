@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import reduce
 from itertools import starmap
 from pathlib import Path
 
@@ -27,6 +26,7 @@ from core.windows import Windows
 from writerid_app import theme
 from writerid_app.dialogs.file_queue import FileQueue
 from writerid_app.link import jobs
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.theme import rank_colour
 from writerid_app.tools.base import ToolDialog
 from writerid_app.views.scan_view import ScanView
@@ -57,13 +57,14 @@ class InkView(QWidget):
 
 
 class SampleView(QStackedWidget):
-    boxed = Signal(Scan)  # the user changed the regions or masks
+    boxed = Signal(Scan)  # the user changed the regions, masks or turns
 
-    def __init__(self, placeholder: str) -> None:
+    def __init__(self, link: EngineLink, placeholder: str) -> None:
         super().__init__()
         self.sample: Sample | None = None
         self.marks: Sequence[Mark] = ()
-        self.empty, self.ink_view, self.scan_view = empty_state(placeholder), InkView(), ScanView()
+        self.empty, self.ink_view = empty_state(placeholder), InkView()
+        self.scan_view = ScanView(link)
         for view in (self.empty, self.ink_view, self.scan_view):
             self.addWidget(view)
         self.scan_view.changed.connect(self._boxed)
@@ -78,8 +79,6 @@ class SampleView(QStackedWidget):
         self.scan_view.set_scan(sample if isinstance(sample, Scan) else Scan(()))
         if isinstance(sample, Ink):
             self.ink_view.ink = sample
-        elif sample and sample.regions:
-            self._turn_to_regions(sample)
         views = {Ink: self.ink_view, Scan: self.scan_view, type(None): self.empty}
         self.setCurrentWidget(views[type(sample)])
 
@@ -100,10 +99,6 @@ class SampleView(QStackedWidget):
         if event.type() == QEvent.Type.PaletteChange and vars(self).get("marks"):
             self._mark_page()
         super().changeEvent(event)
-
-    def _turn_to_regions(self, scan: Scan) -> None:
-        self.scan_view.number.setValue(scan.chosen_pages[0] + 1)
-        self.scan_view.page.frame(reduce(QRectF.united, self.scan_view.page.regions))
 
     def _boxed(self) -> None:
         self.sample = self.scan_view.scan()
@@ -136,7 +131,7 @@ class Intake:
     """Reads files, or the main window's writing, for a dialog. One lot waits for the last."""
 
     def __init__(self, dialog: ToolDialog) -> None:
-        self._dialog = dialog
+        self._dialog, self.link = dialog, dialog.context.link
         self._lots: deque[Callable[[], object]] = deque()  # the first is under way
         dialog.task.failed.connect(self._go_on)
         dialog.cancel_button.clicked.connect(self.stop)
@@ -200,7 +195,7 @@ class SamplePanel(Card):
         """`then` is asked, at the moment of a drop or a click, where the samples are to go."""
         super().__init__()
         self._intake, self._then, self._most = intake, then, MOST_FILES if several else 1
-        self.view, self.caption = SampleView(hint), shrinkable(plain_label())
+        self.view, self.caption = SampleView(intake.link, hint), shrinkable(plain_label())
         self.open_button = button("Add…" if several else "Open…", self._choose)
         self.window_button = button(
             "From the window", self.take_window, tip="Use the writing that the main window shows"

@@ -42,7 +42,7 @@ class SearchDialog(FolderDialog):
         self.ranking: Ranking | None = None
         self._settled: dict[str, Hints] = {}  # the answers that ambiguous files took
 
-        self.view = SampleView("Drop a file here: the hand to look for.")
+        self.view = SampleView(context.link, "Drop a file here: the hand to look for.")
         self.view.boxed.connect(lambda scan: self._ask(scan, self.query[1] if self.query else None))
         self.query_name = shrinkable(plain_label("Query", role="heading"))
         opening = row(

@@ -26,7 +26,7 @@ class SampleEditor(QStackedWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.canvas, self.scan_view = Canvas(), ScanView()
+        self.canvas, self.scan_view = Canvas(), ScanView(controller.link)
         self.addWidget(self.canvas)
         self.addWidget(self.scan_view)
         self.file = ""  # the name of the file that is open

@@ -1,50 +1,68 @@
-"""A scan, with the means to choose which parts of it are read."""
+"""A scan as it is read, with the means to choose which parts of it are, and which way up."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial, reduce
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton, QWidget
 
-from core.scan.scan import Box, Scan
+from core.engine import Engine
+from core.scan.overlay import Overlay
+from core.scan.scan import Box, Orientation, Scan
 from writerid_app import theme
+from writerid_app.link.engine_link import EngineLink
 from writerid_app.state.view_state import WindowSet, heat_map
 from writerid_app.views.marks import Mark
 from writerid_app.widgets.controls import column, row, shrinkable, with_tip
 from writerid_app.widgets.page_view import PageView
 from writerid_app.widgets.pictures import image_of
-from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.text import as_markup, plain_label
 
 HEAT_OPACITY = 0.36
+SHOW_OVERLAY = "Mark what is read and what is left out"
 
 
 class ScanView(QWidget):
-    changed = Signal()  # the user changed the regions or masks
+    changed = Signal()  # the user changed the regions, masks or turns
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, link: EngineLink, *, editable: bool = True) -> None:
+        super().__init__()
+        self._link, self._key = link, f"overlays {id(self)}"
+        self.destroyed.connect(partial(link.cancel_all, self._key))
         self._history = [Scan(())]
+        self._overlays: WeakKeyDictionary[Scan, list[Overlay]] = WeakKeyDictionary()
+        self._orientations: dict[int, Orientation] = {}  # by page, as each was last read
         self._heat: WindowSet | None = None
         self.page = PageView()
         self.page.boxed.connect(self._add_box)
         self.region_button = _tool("Select", "Drag a box around writing to read only that")
-        self.mask_button = _tool("Mask", "Drag a box over print or crossings-out to leave them out")
+        self.mask_button = _tool("Mask", "Drag a box over anything to leave it out")
         for tool in (self.region_button, self.mask_button):
             tool.setCheckable(True)
             tool.clicked.connect(lambda *_, t=tool: self._take_up(t if t.isChecked() else None))
-        self.reset_button = _tool("Reset", "Remove every selection and mask")
-        self.reset_button.clicked.connect(lambda: self._change(regions=(), masks=()))
+        self.rotate_button = _tool("Rotate", "Turn this page clockwise, and read it that way up")
+        self.rotate_button.clicked.connect(self._rotate)
+        self.reset_button = _tool("Reset", "Remove every selection, mask and rotation")
+        self.reset_button.clicked.connect(lambda: self._change(Scan(self.scan().pages)))
         self.fit_button = _tool("Fit", "Show the whole page. Scroll to zoom and drag to move.")
         self.fit_button.clicked.connect(lambda: self.page.frame())
         self.number = QSpinBox(prefix="Page ", minimum=1)
-        self.number.valueChanged.connect(self._turn)
+        self.number.valueChanged.connect(self._show_page)
+        self.overlay_box = with_tip(QCheckBox(checked=True), SHOW_OVERLAY)
+        self.overlay_box.setAccessibleName(SHOW_OVERLAY)
+        self.overlay_box.toggled.connect(self._show_choices)
+        self.reading = plain_label(role="hint", wrap=True)
         self.legend = shrinkable(plain_label(role="hint"))
-        self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        tools = self.region_button, self.mask_button, self.reset_button, self.fit_button
-        column((self.page, 1), row(*tools, self.number, (self.legend, 1)), on=self)
+        for label in (self.reading, self.legend):
+            label.setTextFormat(Qt.TextFormat.RichText)
+        editing = self.region_button, self.mask_button, self.rotate_button, self.reset_button
+        tools = row(*(editing if editable else ()), self.fit_button, self.number, (self.legend, 1))
+        column((self.page, 1), row(self.overlay_box, (shrinkable(self.reading), 1)), tools, on=self)
 
     @property
     def page_index(self) -> int:
@@ -55,31 +73,32 @@ class ScanView(QWidget):
         return len(self._history) > 1
 
     def set_scan(self, scan: Scan) -> None:
-        self._history, self._heat = [scan], None
+        self._history, self._heat, self._orientations = [scan], None, {}
         self.number.setValue(1)
         self.number.setMaximum(max(len(scan.pages), 1))
         self.number.setSuffix(f" of {len(scan.pages)}")
         self.number.setVisible(len(scan.pages) > 1)
         self._take_up(None)
-        self._turn()
+        self._show_page()
+        self._ask()
+        if scan.regions:
+            self.number.setValue(scan.chosen_pages[0] + 1)
+            self.page.frame(reduce(QRectF.united, self.page.regions))
 
     def scan(self) -> Scan:
         return self._history[-1]
 
     def undo(self) -> None:
-        """Take back the last change to the boxes."""
+        """Take back the last change to the boxes or turns."""
         self._history.pop()
-        self._show_boxes()
-        self.changed.emit()
+        self._changed()
 
     def set_heat(self, whole: WindowSet | None) -> None:
         """Tint the page by how its patches weigh for or against the set's writer."""
         self._heat, self.page.heat = whole, QImage()
         scale = [theme.weight_colour(side, theme.LIGHT) for side in (-1, 0, 1)]  # on light paper
-        self.legend.setText(
-            f'<span style="color: {scale[2].name()}">■</span> for &nbsp;'
-            f'<span style="color: {scale[0].name()}">■</span> against' * bool(whole)
-        )
+        sides = [(scale[2].name(), "for"), (scale[0].name(), "against")]
+        self.legend.setText(_legend(sides if whole else []))
         if whole:
             heat = heat_map(whole, self.page_index)
             channels = np.array([each.getRgb() for each in scale]).T
@@ -100,12 +119,41 @@ class ScanView(QWidget):
             ]
         self.page.update()
 
-    def _turn(self) -> None:
+    def _ask(self) -> None:
+        """Asks the engine how the scan is read, unless it has said so before."""
+
+        def answered(overlays: list[Overlay]) -> None:
+            self._overlays[scan] = overlays
+            for each in overlays:
+                if each.lines or each.page not in self._orientations:
+                    self._orientations[each.page] = each.orientation
+            self._show_choices()
+
+        self._link.cancel_all(self._key)
+        if known := self._overlays.get(scan := self.scan()):
+            answered(known)
+        elif scan.pages:
+            self._link.request(
+                Engine.overlays,
+                scan,
+                key=self._key,
+                on_result=answered,
+                on_error=lambda problem: self.reading.setText(as_markup(problem)),
+            )
+
+    def _orientation(self) -> Orientation:
+        """The user's turn shows at once. A page of which nothing is read stays as it was."""
+        last = self._orientations.get(self.page_index, Orientation())
+        stated = self.scan().turn_of(self.page_index)
+        return last if stated is None else replace(last, turns=stated)
+
+    def _show_page(self) -> None:
         pages = self.scan().pages
-        self.page.set_image(image_of(pages[self.page_index]) if pages else QImage())
+        image = image_of(pages[self.page_index]) if pages else QImage()
+        self.page.set_image(image, self._orientation())
         self.page.outlines = ()
         self.set_heat(self._heat)
-        self._show_boxes()
+        self._show_choices()
 
     def _take_up(self, chosen: QToolButton | None) -> None:
         for tool in (self.region_button, self.mask_button):
@@ -116,15 +164,34 @@ class ScanView(QWidget):
     def _add_box(self, rect: QRect) -> None:
         box = Box(self.page_index, rect.left(), rect.top(), rect.right() + 1, rect.bottom() + 1)
         kind = "regions" if self.region_button.isChecked() else "masks"
-        self._change(**{kind: (*getattr(self.scan(), kind), box)})
+        choices = self.scan().choices
+        added = choices._replace(**{kind: (*getattr(choices, kind), box)})
+        self._change(Scan(self.scan().pages, *added))
 
-    def _change(self, **boxes: tuple[Box, ...]) -> None:
-        self._history.append(replace(self.scan(), **boxes))  # type: ignore[arg-type]
-        self._show_boxes()
+    def _rotate(self) -> None:
+        shown = self.page.orientation
+        clockwise = 1 if shown.mirrored else -1  # the flip comes after the turn, and reverses it
+        self._change(self.scan().turned(self.page_index, shown.turns + clockwise))
+
+    def _change(self, scan: Scan) -> None:
+        self._history.append(scan)
+        self._changed()
+
+    def _changed(self) -> None:
+        self._ask()
+        self._show_choices()
         self.changed.emit()
 
-    def _show_boxes(self) -> None:
+    def _show_choices(self) -> None:
+        """Shows the user's boxes and turn, and once it is known, what is read with them."""
         scan = self.scan()
+        if (orientation := self._orientation()) != self.page.orientation:
+            self.page.turn(orientation)
+        overlays = self._overlays.get(scan, [])
+        overlay = next((each for each in overlays if each.page == self.page_index), None)
+        self.page.set_overlay(overlay if self.overlay_box.isChecked() else None)
+        unread = "Not read: the selection is on another page" if overlays else "Reading…"
+        self.reading.setText(_legend(overlay.legend) if overlay else unread)
         self.page.regions, self.page.masks = (
             [
                 QRectF(QPointF(box.left, box.top), QPointF(box.right, box.bottom))
@@ -135,8 +202,16 @@ class ScanView(QWidget):
         )
         if scan.regions and not self.page.regions:  # so that a page left out is dimmed whole
             self.page.regions = [QRectF()]
-        self.reset_button.setEnabled(bool(scan.regions or scan.masks))
+        self.reset_button.setEnabled(any(scan.choices))
         self.page.update()
+
+
+def _legend(entries: Sequence[tuple[str, str]]) -> str:
+    """Markup for texts, each after a square of its colour if it has one, and never broken."""
+    return " &nbsp; ".join(
+        f'<span style="color: {colour}">■</span>&nbsp;' * bool(colour) + text.replace(" ", "&nbsp;")
+        for colour, text in entries
+    )
 
 
 def _tool(text: str, tip: str) -> QToolButton:

@@ -9,12 +9,14 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.ink.ink import Ink
 from core.sample import Sample
-from core.scan.scan import Scan
+from core.scan.overlay import Overlay
+from core.scan.scan import Orientation, Scan
 from core.windows import Windows
 from writerid_app.theme import colours
 from writerid_app.widgets.painting import View, paint_imaginary, paint_real
 
 FAR = 2.5  # a jump of this many times the largest stroke leads to another line
+OVERSAMPLED = 8  # pixels of a page to one on screen, which are enough to average thin strokes
 
 
 def image_of(pixels: NDArray[np.uint8]) -> QImage:
@@ -33,16 +35,21 @@ def paint_sample(
     window: Windows | None = None,
     colour: QColor | None = None,
     imaginary: bool = False,
+    overlay: Overlay | None = None,
 ) -> None:
-    """`window` has one row. Without it, all the ink or the first page is painted."""
+    """`window` has one row. Without it, all the ink or one page is painted: the `overlay`'s."""
     if isinstance(sample, Ink):
         if window is not None:
             first, last = window.spans[0]
             plain = replace(sample, channels={})  # without pressure it has one width, and is quick
             sample = _unwrapped(plain[first : last + 1])
         _paint_ink(painter, sample, rect, colour or QColor(colours().accent), imaginary=imaginary)
+    elif window is not None:
+        _paint_pixels(painter, _patch(sample, window), rect)
+    elif overlay:
+        _paint_page(painter, sample.pages[overlay.page], overlay.orientation, rect)
     else:
-        _paint_scan(painter, sample, rect, window)
+        _paint_page(painter, sample.pages[0], Orientation(sample.turn_of(0) or 0), rect)
 
 
 def paint_excerpt(
@@ -56,7 +63,7 @@ def paint_excerpt(
 ) -> None:
     """A window with its neighbours faint. Of ink in a replay, only so many points are `written`."""
     if isinstance(sample, Scan):
-        _paint_scan(painter, sample, rect, around, clear=window)
+        _paint_pixels(painter, _patch(sample, around, clear=window), rect)
         return
     plain = sample if written is not None else replace(sample, channels={})
     ink, context = (plain[each.spans[0, 0] : each.spans[0, 1] + 1] for each in (window, around))
@@ -90,29 +97,35 @@ def _paint_ink(
     painter.restore()
 
 
-def _paint_scan(
-    painter: QPainter,
-    scan: Scan,
-    rect: QRectF,
-    window: Windows | None,
-    *,
-    clear: Windows | None = None,
+def _patch(scan: Scan, window: Windows, *, clear: Windows | None = None) -> NDArray[np.uint8]:
+    """A window's pixels, upright and without what is masked. All beside `clear` is faint."""
+    left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
+    right, bottom = np.ceil(window.corners[0].max(axis=0)).astype(int)
+    lying = scan.pages[window.pages[0]][top:bottom, left:right].copy()
+    for mask in scan.masks:
+        if mask.page == window.pages[0]:
+            rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
+            lying[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
+    orientation = Orientation.of(window.corners[0])
+    pixels = orientation.upright(lying)
+    if clear is not None:
+        across = orientation.points(clear.corners[0] - (left, top), lying.shape)[:, 0]
+        columns = np.arange(pixels.shape[1])
+        beside = (columns < across.min()) | (columns > across.max())
+        pixels[:, beside] = 255 - (255 - pixels[:, beside]) // 4
+    return pixels
+
+
+def _paint_page(
+    painter: QPainter, page: NDArray[np.uint8], orientation: Orientation, rect: QRectF
 ) -> None:
-    pixels = scan.pages[0 if window is None else window.pages[0]]
-    if window is not None:
-        left, top = np.maximum(window.corners[0].min(axis=0), 0).astype(int)
-        right, bottom = np.ceil(window.corners[0].max(axis=0)).astype(int)
-        pixels = pixels[top:bottom, left:right].copy()
-        for mask in scan.masks:
-            if mask.page == window.pages[0]:
-                rows = slice(max(mask.top - top, 0), max(mask.bottom - top, 0))
-                pixels[rows, max(mask.left - left, 0) : max(mask.right - left, 0)] = 255
-        if clear is not None:
-            columns = left + np.arange(pixels.shape[1])
-            beside = (columns < clear.corners[0, :, 0].min()) | (
-                columns > clear.corners[0, :, 0].max()
-            )
-            pixels[:, beside] = 255 - (255 - pixels[:, beside]) // 4
+    """Turning all of a large page at each repaint would be slow, and none of it would be seen."""
+    room = max(min(rect.width(), rect.height()), 1) * painter.device().devicePixelRatioF()
+    step = max(int(min(page.shape[:2]) / (OVERSAMPLED * room)), 1)
+    _paint_pixels(painter, orientation.upright(page[::step, ::step]), rect)
+
+
+def _paint_pixels(painter: QPainter, pixels: NDArray[np.uint8], rect: QRectF) -> None:
     if pixels.size:
         ratio = painter.device().devicePixelRatioF()
         room = (rect.size() - QSizeF(6, 6)) * ratio

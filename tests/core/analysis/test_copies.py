@@ -8,7 +8,7 @@ import pytest
 from core.analysis.copies import copies_among
 from core.formats import read_sample
 from core.ink.synthetic import SENTENCES, synthetic_writer
-from core.scan.scan import Box, Scan
+from core.scan.scan import Box, Orientation, Scan
 from tests.pages import lines
 from tests.writerid_app.engine_jobs import scanned
 
@@ -41,6 +41,27 @@ def test_a_crop_is_found_at_any_size_and_the_text_written_again_is_not(stocked_e
     crop = Scan((cv2.resize(crop, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA),))
     assert copies(stocked_engine, crop, again, whole) == [1]
     assert copies(stocked_engine, whole, crop, again, crop) == [0, 2]
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_crop_is_found(stocked_engine, turns):
+    whole, again = scanned(lines(0, 0, 4)), scanned(written_again(1))
+    crop = Scan((np.rot90(whole.pages[0][len(whole.pages[0]) // 2 :], -turns),), turns=(turns,))
+    assert copies(stocked_engine, crop, again, whole) == [1]
+
+
+def test_a_mirrored_copy_is_found(stocked_engine):
+    whole = scanned(lines(0, 0, 4))
+    reading, flip, shape = (
+        stocked_engine.read(whole),
+        Orientation(mirrored=True),
+        whole.pages[0].shape,
+    )
+    windows = reading.windows["cnn"]
+    flipped = replace(
+        reading, windows={"cnn": replace(windows, corners=flip.back(windows.corners, shape))}
+    )
+    assert copies_among((Scan((flip.upright(whole.pages[0]),)), flipped), [(whole, reading)]) == [0]
 
 
 def test_two_regions_of_a_page_are_the_same_writing_only_if_they_overlap(stocked_engine):

@@ -14,8 +14,10 @@ from core.analysis.inputs import Input
 from core.errors import SampleError
 from core.identity.calibration import RATIO_EDGES
 from core.identity.scoring import Fusion
+from core.report import pictures as drawn
 from core.report.reports import case_report, identification_report
-from core.scan.scan import Box
+from core.scan.overlay import Overlay
+from core.scan.scan import Box, Orientation, Scan
 from tests.pages import HOSTILE, NAMES, given, lines, mixed
 from tests.writerid_app.engine_jobs import scanned
 
@@ -95,3 +97,28 @@ def test_rates_that_pool_all_amounts_are_not_passed_off_as_this_amounts(
 def test_a_case_with_nothing_to_compare_says_why(stocked_engine):
     with pytest.raises(SampleError, match="cannot be compared with a scan"):
         case_report(stocked_engine, Case.between(given(lines(0)), [given(scanned(lines(0)))]))
+
+
+def test_a_turned_page_is_reported_as_the_upright_one_is(stocked_engine):
+    upright = scanned(lines(2, 4, 3))
+    turned = Scan((np.rot90(upright.pages[0]),), turns=(3,))
+    pages = [identification_report(stocked_engine, given(each)) for each in (upright, turned)]
+    assert "3 lines read" in pages[0] and "Turned 90° clockwise as stated" in pages[1]
+    (whole, letters, *_), (turned_whole, turned_letters, *_) = map(checked, pages)
+    assert turned_whole.size == pytest.approx(whole.size, rel=0.05)
+    assert turned_letters.size == pytest.approx(letters.size, rel=0.05)
+
+
+@pytest.mark.parametrize("way", [Orientation(1), Orientation(2, mirrored=True)], ids=str)
+def test_what_was_left_out_and_masked_is_drawn_in_its_place(way):
+    page, grid = np.full((200, 200), 255, np.uint8), np.zeros((20, 20), bool)
+    page[10:30, 10:30], grid[15:, :5] = 0, True
+    scan = Scan((page,), masks=(Box(0, 150, 0, 200, 50),))
+    picture = drawn.inspected(scan, Overlay(0, way, False, [], {"print": grid}))
+    image = Image.open(BytesIO(picture.content))
+    ink, printed, masked, paper = (
+        image.getpixel(tuple(way.points(place, page.shape) * image.width / 200))
+        for place in ((20, 20), (25, 175), (175, 25), (175, 175))
+    )
+    assert (ink, paper) == ((0, 0, 0), (255, 255, 255))
+    assert printed[2] > printed[0] > printed[1] and masked[0] > masked[1] > masked[2]

@@ -18,6 +18,8 @@ def test_places_go_where_their_pixels_go(turns, mirrored):
     x, y = np.moveaxis(placed.astype(int), 2, 0)
     assert np.array_equal(orientation.upright(PAGE)[y, x], PAGE)
     assert np.array_equal(orientation.back(placed, PAGE.shape), middles)
+    sloping_line = orientation.back([(0, 5), (90, -45), (95, -36), (5, 14)], PAGE.shape)
+    assert Orientation.of(sloping_line) == orientation
 
 
 def test_only_a_stated_turn_changes_the_digest():

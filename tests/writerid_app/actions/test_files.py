@@ -79,7 +79,8 @@ def test_an_ambiguous_file_is_read_once_the_user_has_settled_it(window, tmp_path
 
 
 def test_every_hint_can_be_asked_for():
-    assert set(QUESTIONS) == {field.name for field in fields(Hints)}
+    # Selections settle no ambiguity: the window has Select, Mask and Rotate for them.
+    assert set(QUESTIONS) == {field.name for field in fields(Hints)} - {"selections"}
     for name, kind in get_type_hints(Hints).items():
         if answers := QUESTIONS[name][1]:
             assert set(answers) == set(get_args(get_args(kind)[0]))

@@ -126,3 +126,13 @@ def test_a_change_from_outside_is_noticed_even_in_a_gallery_that_did_not_exist(o
     wait_until(lambda: listed_writers(window) == ["Writer A"], patience_s=10)
     Gallery(window.link.gallery).rename("Writer A", "Writer B")
     wait_until(lambda: listed_writers(window) == ["Writer B"], patience_s=10)
+
+
+def test_an_enrolled_scan_is_shown_as_it_is_read_and_cannot_be_edited(window):
+    pick_writers(window, NAMES[0])
+    choose(window, "Gallery", "Browse")
+    dialog = window.findChild(SamplesDialog)
+    dialog.list.setCurrentRow(dialog.list.count() - 1)
+    settle(window)
+    view = dialog.preview.scan_view
+    assert view.isVisible() and len(view.page.lines) == 3 and not view.rotate_button.isVisible()

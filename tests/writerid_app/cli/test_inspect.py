@@ -2,11 +2,14 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 from click.testing import CliRunner
 from PIL import Image, ImageDraw
 
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from tests.core.formats.examples import FILES
+from tests.pages import lines
+from tests.writerid_app.engine_jobs import scanned
 from writerid_app.cli.main import main
 
 
@@ -67,3 +70,19 @@ def test_what_a_folder_skips_is_counted_and_can_be_listed(tmp_path):
     assert "Skipped 5 files: note0.txt, note1.txt, note2.txt and 2 more." in counted.stderr
     listed = CliRunner().invoke(main, ["inspect", "--list-skipped", str(tmp_path)])
     assert listed.stderr.count("no pen points") == 5
+
+
+def test_a_scan_says_how_it_was_turned_and_its_picture_replaces_no_file(tmp_path):
+    (upright,) = scanned(lines(0, 0, 3)).pages
+    for name, page in (("a", np.rot90(upright)), ("b", np.full((300, 400), 255, np.uint8))):
+        Image.fromarray(page).save(tmp_path / f"{name}.png")
+    (tmp_path / "out-2.png").write_text("mine")
+    files = tmp_path / "a.png", tmp_path / "b.png"
+    status, (row, blank) = inspect(*files, "--turn=90", "--picture", tmp_path / "out.png")
+    (page,) = row["read"]
+    assert (status, row["lines"], page["lines"], page["turn"]) == (1, 3, 3, 90)
+    assert "--region" in blank["error"] and (tmp_path / "out-3.png").exists()
+    with Image.open(page["picture"]) as picture:
+        assert picture.width > picture.height
+    assert (tmp_path / "out-2.png").read_text() == "mine"
+    assert inspect(files[0], "--picture", files[1])[0] == 2

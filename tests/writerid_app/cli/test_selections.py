@@ -77,3 +77,12 @@ def test_python_takes_them_as_keywords():
     for mistake in ({"turn": 45}, {"regions": (0, 0, 9, 9)}, {"masks": [(5, 5, 1, 1)]}):
         with pytest.raises(SampleError):
             read(pages, **mistake)
+
+
+def test_compare_cautions_that_a_turned_crop_is_the_same_writing(tmp_path):
+    (page,) = scanned(lines(0, 0, 4)).pages
+    files = (
+        saved(Scan((page,)), tmp_path / "a"),
+        saved(Scan((np.rot90(page[:400]),)), tmp_path / "b"),
+    )
+    assert "the very same writing" in writerid("compare", *files, "--turn=90,1,2").stderr

@@ -221,7 +221,7 @@ def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_pat
         QApplication.sendEvent(dialog, kind(QPointF(9, 9), Qt.CopyAction, data, LEFT, PLAIN))
     driving.answering(dialog.writing.files_button.click, driving.with_path(tmp_path / "page.png"))
     settle(link)
-    assert captions(dialog.writing) == ["page.png", "a.inkml"]
+    assert captions(dialog.writing) == ["page.png\n2 lines read", "a.inkml"]
     assert "broken.inkml: " in dialog.notices.label.text()
     assert "again.inkml has been added already" in dialog.notices.label.text()
 
@@ -232,6 +232,8 @@ def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_pat
     driving.drag(view.page, *map(view.page.to_screen.map, corners))
     regions = view.scan().regions
     assert [box.bottom for box in regions] == [pytest.approx(height // 2, abs=3)]
+    for _ in range(4):
+        view.rotate_button.click()
     driving.with_button("Use this")(view.window())
     check(dialog)
     tap(dialog.checking.close_button)
@@ -239,7 +241,7 @@ def test_files_stand_in_for_the_pen_and_a_bad_one_is_named(dialog, link, tmp_pat
     gallery = Gallery(link.gallery)
     ink, scan = gallery.find("Writer 1").samples
     assert (ink.provenance.file, scan.provenance.file) == ("a.inkml", "page.png")
-    assert gallery.read(scan.id).regions == regions
+    assert gallery.read(scan.id).choices == (regions, (), (0,))
 
 
 def test_an_ambiguous_kind_of_file_is_asked_about_once(dialog, link, tmp_path):

@@ -1,6 +1,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from core.analysis.case_file import read_case
 from core.gallery.attachments import ATTACHMENTS
@@ -159,3 +160,17 @@ def test_a_page_opens_zoomed_to_its_writing(window):
     zoomed = view.page.to_screen.m11()
     view.fit_button.click()
     assert zoomed > 2 * view.page.to_screen.m11()
+
+
+def test_a_rotated_crop_draws_the_caution_and_the_case_keeps_its_turn(window, tmp_path):
+    window.editor.open(whole := scanned(lines(0, 0, 4)))
+    bench = tool(window, "Compare").bench
+    drop(window, bench.known, saved(Scan((np.rot90(whole.pages[0][:400], 2),)), tmp_path / "crop"))
+    view = bench.known.view.scan_view
+    while view.scan().turns != (2,):
+        view.rotate_button.click()
+    idle(window)
+    assert bench.sample.choices.turns == (2,)
+    assert any(
+        "the very same writing" in each.text() for each in bench.summary.findChildren(QLabel)
+    )

@@ -79,7 +79,7 @@ class Identifier:
         A second runner has a say only where the first is unsure. `reading` may therefore hold the
         first one's windows alone, if `in_full` can give everyone's.
         """
-        if len(self.scorer.heads) > 1 and not reading.fault:
+        if self.writers and len(self.scorer.heads) > 1 and not reading.fault:
             first = replace(reading, windows=dict(islice(reading.windows.items(), 1)))
             found = self.scorer.assess(first.windows) if first.windows else None
             if found and self._margins(found).max() > SURE:

@@ -10,6 +10,7 @@ from core.engine import Engine
 from core.gallery.digest import digest_of
 from core.ink.ink import Ink
 from core.sample import Medium, Sample
+from core.scan.overlay import swatch
 from core.wording import counted, percent
 
 WIDTH = 640  # of the page's text, in CSS pixels
@@ -30,6 +31,7 @@ def render(template: str, engine: Engine, media: Iterable[Medium], **found: Any)
         "grade": grade_of,
         "rate": _rate,
         "ratio": ratio_text,
+        "swatch": swatch,
     }
     page = environment.get_template(template).render(
         made=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %z"),

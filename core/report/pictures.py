@@ -57,7 +57,7 @@ def whole(
     for overlay in overlays:
         page = overlay.page
         boxes = [astuple(box)[1:] for box in sample.regions + sample.masks if box.page == page]
-        points = [extent_of(sample.pages[page]), *boxes, *overlay.lines]
+        points: list[ArrayLike] = [extent_of(sample.pages[page]), *boxes, *overlay.lines]
         points += [windows.corners[windows.pages == page] for windows, _ in marks]
         part = _Part(sample, page, overlay.orientation, points, room)
         part.overlay(overlay)
@@ -212,9 +212,12 @@ class _Part:
             box = (np.array([self._origin, self._end]) / self._size * tint.size).ravel().tolist()
             tint = tint.resize(self.image.size, Image.Resampling.BILINEAR, tuple(box))
             self.image.paste(tint, mask=tint)
-        draw = ImageDraw.Draw(self.image)
+        # Drawn large and reduced, since Pillow's lines are not smoothed.
+        outlines = Image.new("L", (2 * self.image.width, 2 * self.image.height))
         for line in overlay.lines:
-            draw.line(self._placed([*line, line[0]]).ravel().tolist(), READ, SHARPNESS)
+            points = 2 * self._placed([*line, line[0]])
+            ImageDraw.Draw(outlines).line(points.ravel().tolist(), 255, 2 * SHARPNESS + 1)
+        self.image.paste(READ, mask=outlines.reduce(2))
 
     def mark(self, marks: Sequence[Mark]) -> None:
         """Draws the marks, regions and masks that fall in it."""

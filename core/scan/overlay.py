@@ -15,12 +15,11 @@ from core.wording import counted
 if TYPE_CHECKING:
     from core.scan.layout import Layout
 
-# None is like the evidence's blue and orange or a mask's red, and each shows on white and on black.
+# None is the evidence's blue and orange or a mask's red, and each shows on white and on black.
 READ = "#009e73"
 LEFT_OUT = {"print": "#a35bd6", "other": "#7d8794"}
 TITLES = {"print": "Print left out", "other": "Other marks left out"}
 OPACITY = 0.36  # of what is left out, which must stay legible
-REACH = 0.7  # of a strip's height; the outlines of close lines would otherwise cross
 STEP = 16  # columns of a strip between two corners of its outline, about a letter
 
 
@@ -79,6 +78,11 @@ class Overlay:
         return pixels
 
 
+def swatch(colour: str) -> str:
+    """The character that stands for a colour in a legend: lines are outlined, the rest filled."""
+    return "□" if colour == READ else "■"
+
+
 def _around(middle: NDArray[np.float64], up: NDArray[np.float64]) -> NDArray[np.float64]:
     course = np.vstack([middle[::STEP], middle[-1]])
-    return np.vstack([course + REACH * up, course[::-1] - REACH * up])
+    return np.vstack([course + up, course[::-1] - up])

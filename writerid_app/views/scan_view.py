@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton, QWidget
 
 from core.engine import Engine
-from core.scan.overlay import Overlay
+from core.scan.overlay import Overlay, swatch
 from core.scan.scan import Box, Orientation, Scan
 from writerid_app import theme
 from writerid_app.link.engine_link import EngineLink
@@ -52,7 +52,8 @@ class ScanView(QWidget):
         self.fit_button.clicked.connect(lambda: self.page.frame())
         self.number = QSpinBox(prefix="Page ", minimum=1)
         self.number.valueChanged.connect(self._show_page)
-        self.overlay_box = with_tip(QCheckBox(checked=True), SHOW_OVERLAY)
+        self.overlay_box = with_tip(QCheckBox(), SHOW_OVERLAY)
+        self.overlay_box.setChecked(True)
         self.overlay_box.setAccessibleName(SHOW_OVERLAY)
         self.overlay_box.toggled.connect(self._show_choices)
         self.reading = plain_label(role="hint", wrap=True)
@@ -61,8 +62,9 @@ class ScanView(QWidget):
         for label in (self.reading, self.legend):
             label.setTextFormat(Qt.TextFormat.RichText)
         editing = self.region_button, self.mask_button, self.rotate_button, self.reset_button
-        tools = row(*(editing if editable else ()), self.fit_button, self.number, (self.legend, 1))
-        column((self.page, 1), row(self.overlay_box, (shrinkable(self.reading), 1)), tools, on=self)
+        tools = row(*(editing if editable else ()), self.fit_button, (self.legend, 1))
+        told = row(self.overlay_box, (shrinkable(self.reading), 1), self.number)
+        column((self.page, 1), told, tools, on=self)
 
     @property
     def page_index(self) -> int:
@@ -209,7 +211,8 @@ class ScanView(QWidget):
 def _legend(entries: Sequence[tuple[str, str]]) -> str:
     """Markup for texts, each after a square of its colour if it has one, and never broken."""
     return " &nbsp; ".join(
-        f'<span style="color: {colour}">■</span>&nbsp;' * bool(colour) + text.replace(" ", "&nbsp;")
+        f'<span style="color: {colour}">{swatch(colour)}</span>&nbsp;' * bool(colour)
+        + text.replace(" ", "&nbsp;")
         for colour, text in entries
     )
 

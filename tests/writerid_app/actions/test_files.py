@@ -82,7 +82,7 @@ def test_every_hint_can_be_asked_for():
     # Selections settle no ambiguity: the window has Select, Mask and Rotate for them.
     assert set(QUESTIONS) == {field.name for field in fields(Hints)} - {"selections"}
     for name, kind in get_type_hints(Hints).items():
-        if answers := QUESTIONS[name][1]:
+        if name in QUESTIONS and (answers := QUESTIONS[name][1]):
             assert set(answers) == set(get_args(get_args(kind)[0]))
 
 

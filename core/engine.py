@@ -132,19 +132,27 @@ class Engine:
         count: int = 30,
         seed: int = 0,
         focus: str | None = None,
+        runner: RunnerName | None = None,
         input_kind: str = "",
         listener: Listener = ignore,
     ) -> Examination:
-        """The verdict and its evidence. `count` and `seed` choose windows to show, nothing more."""
-        sample = as_sample(sample)
-        identifier = self.identifier(medium_of(sample), listener, input_kind=input_kind)
-        verdict = identifier.verdict(reading := self.reading_of(sample))
+        """The verdict and its evidence. `count` and `seed` choose windows to show, nothing more.
+
+        `runner` saves the work on the other one's evidence, and a `count` of 0 that of sampling.
+        """
+        medium = medium_of(sample := as_sample(sample))
+        verdict = self.identify(sample, listener, input_kind=input_kind)
+        scorer = self.identifier(medium, input_kind=input_kind).scorer
+        names = list(self.models(medium)) if verdict.candidates else []
+        shown = [runner] if runner in names else names
+        reading = self._embedder.read(
+            sample, [n for n in names if n in {*shown, *verdict.opinions}]
+        )
+        even = {name: found for name, found in reading.windows.items() if name in shown}
         sampled = {
-            name: self._embedder.random_windows(sample, name, count, seed)
-            for name in reading.windows
-            if verdict.candidates
+            name: self._embedder.random_windows(sample, name, count, seed) for name in even if count
         }
-        return examination_of(identifier.scorer, reading, verdict, sampled, focus)
+        return examination_of(scorer, reading, verdict, even, sampled, focus)
 
     def map(self, sample: Writing | None = None) -> GalleryMap:
         sample = None if sample is None else as_sample(sample)

@@ -1,5 +1,11 @@
-"""Keeps the examination in step with the writing, the gallery and the user's choices."""
+"""Keeps the examination in step with the writing, the gallery and the user's choices.
 
+A moving pen gets the verdict alone as often as the pacer allows, and on a slower beat the evidence
+that is on show. All the rest of the evidence follows once the pen rests.
+"""
+
+import itertools
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,9 +24,10 @@ from core.sample import Sample
 from writerid_app.gallery_watcher import GalleryWatcher
 from writerid_app.link import jobs
 from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.pacer import Pacer
 from writerid_app.state.view_state import HOLD_S, SteadyVerdict, ViewState
 
-ASKING_MS = 120  # between questions while the pen moves
+EVIDENCE_S = 0.5  # between examinations while the pen moves; each costs as much as several verdicts
 LIGHTING_MS = 90  # for which a newly sampled window is lit
 
 
@@ -28,6 +35,7 @@ class Controller(QObject):
     """Feeds the views, which read `state`, `verdict` and `gallery` and redraw on its signals."""
 
     judged = Signal()  # the verdict, or why there is none
+    ranked = Signal(int)  # the candidates' probabilities, after an answer about so many points
     renewed = Signal()  # the writing or the claim has changed, and so this is another attempt
     arranged = Signal()  # the windows on show
     marked = Signal()  # which of them are pointed at, selected or lit
@@ -42,19 +50,20 @@ class Controller(QObject):
         self.state = ViewState()
         self.device = ""  # empty while the engine starts
         self.problem = ""  # why the writing could not be examined
-        self.waiting = False  # for an answer about the writing as it is now
         self.aligned = False  # whether the windows on show index the writing as it is now
         self.growing = True  # whether more can be written, which is not so of a file
         self.input_kind = ""  # what the writing is made with, where that is known
         self.claimed = ""  # the name that is being verified, if any
         self.newcomer: int | None = None  # the point from which somebody else seems to write
-        self._latest_newcomer: int | None = None
         self._vouched = 0  # the points that the user says are one person's
         self._steady = SteadyVerdict()
         self._working_options: Options | None = None
-        self._questions = 0
-        self._asking = self._timer(ASKING_MS, self._ask)
-        self._resting = self._timer(round(1000 * HOLD_S), self._rest)
+        self._question = 0  # the number of the examination that is awaited, if any
+        self._numbers = itertools.count(1)
+        self._examined_s = -math.inf
+        self._pacer = Pacer(self)
+        self._pacer.due.connect(self._judge)
+        self._resting = self._timer(round(1000 * HOLD_S), self._ask)
         self._lighting = self._timer(LIGHTING_MS, self._light)
         self.gallery.changed.connect(self._gallery_changed)
         self.gallery.notice.connect(self.notice)
@@ -76,6 +85,11 @@ class Controller(QObject):
         return bool(verdict and self.one_hand and verdict.words and not verdict.scribble)
 
     @property
+    def waiting(self) -> bool:
+        """Whether an answer about the writing as it is now has yet to come."""
+        return self._pacer.waiting or bool(self._question)
+
+    @property
     def settled(self) -> bool:
         """Whether what is shown is the engine's last word on the writing."""
         return self.resting and not self.waiting and self._steady.shown is self._steady.latest
@@ -88,15 +102,13 @@ class Controller(QObject):
     def writing_changed(self, *, edited: bool = False) -> None:
         """Asks for a new verdict soon. `edited` says that points were taken away."""
         if edited:
-            self.link.cancel_all("examine")
+            self._withdraw()
             self.aligned = False
-            self.newcomer = self._latest_newcomer = None
+            self.newcomer = None
             self._vouched = min(self._vouched, _points_in(self.sample()))
         self.renewed.emit()
-        self.waiting = True
         self._resting.start()
-        if not self._asking.isActive():
-            self._asking.start()
+        self._pacer.changed()
 
     def start_afresh(self) -> None:
         """Drops all that is on show and asks again, for another piece of writing."""
@@ -111,9 +123,9 @@ class Controller(QObject):
 
     def dismiss_newcomer(self) -> None:
         """The user says that all the writing so far is one person's."""
-        self.link.cancel_all("examine")
+        self._withdraw()
         self._vouched = _points_in(self.sample())
-        self.newcomer = self._latest_newcomer = None
+        self.newcomer = None
         self.judged.emit()
         self._ask()
 
@@ -122,7 +134,8 @@ class Controller(QObject):
         vars(self.state).update(choices)
         if "seed" in choices:
             self.state.selected = None
-        if choices.keys() & {"focus", "count", "seed"}:
+        spared = set() if self.resting else {"pane", "runner", "projected"}
+        if choices.keys() & {"focus", "count", "seed", *spared}:
             self._ask()
         self._arrange()
 
@@ -153,9 +166,10 @@ class Controller(QObject):
 
     def close(self) -> None:
         self.gallery.close()
-        for timer in (self._asking, self._resting, self._lighting):
-            timer.stop()
-        for key in ("prepare", "examine", "map", "weigh", "match", "describe", "open"):
+        self._withdraw()
+        self._resting.stop()
+        self._lighting.stop()
+        for key in ("prepare", "map", "weigh", "match", "describe", "open"):
             self.link.cancel_all(key)
 
     def _timer(self, interval_ms: int, slot: Callable[[], None]) -> QTimer:
@@ -194,66 +208,107 @@ class Controller(QObject):
         self.device = self.device or "The engine is not ready"
         self.configured.emit()
         if self._working_options and self._working_options != self.link.options:
-            self.link.cancel_all("examine")
+            self._withdraw()
             self.configure(**vars(self._working_options))
 
+    def _judge(self) -> None:
+        sample = self.sample()
+        self.link.request(
+            jobs.judge,
+            sample,
+            input_kind=self.input_kind,
+            key="judge",
+            on_result=partial(self._judged, sample),
+            on_error=self._not_judged,
+            on_progress=self.progressed.emit,
+        )
+        if self.verdict is None:
+            self.judged.emit()
+
+    def _judged(self, sample: Sample, found: tuple[Verdict, float]) -> None:
+        verdict, cost_s = found
+        self._pacer.answered(cost_s=cost_s)
+        self.problem = ""
+        self.progressed.emit(None)
+        if self._steady.offer(verdict, now_s=time.monotonic()):
+            self.judged.emit()
+        self.ranked.emit(_points_in(sample))
+        shows = verdict.candidates or self.state.examination
+        if shows and not self._question and time.monotonic() - self._examined_s > EVIDENCE_S:
+            self._examine(sample)  # in the pacer's gap, and while the engine remembers the windows
+
+    def _not_judged(self, message: str) -> None:
+        self._pacer.answered(cost_s=math.inf)
+        self.progressed.emit(None)
+        self._show_nothing(message)
+
     def _ask(self) -> None:
-        self._asking.stop()
-        sample, state = self.sample(), self.state
+        """Examines the writing as it is now, in place of any verdict that is awaited."""
+        sample = self.sample()
         if isinstance(sample, Ink) and not sample.stroke_count:
             self._forget()
             return
-        self.waiting = True
-        self._questions += 1
+        self.link.cancel_all("judge")
+        self._pacer.reset()
+        self._examine(sample)
+        if self.verdict is None:
+            self.judged.emit()
+
+    def _examine(self, sample: Sample) -> None:
+        state, resting = self.state, self.resting
+        self._question, self._examined_s = next(self._numbers), time.monotonic()
         pauses = long_pauses(sample) if isinstance(sample, Ink) and self.growing else []
         self.link.request(
             jobs.examine,
             sample,
             [point for point in pauses if point >= self._vouched],
             input_kind=self.input_kind,
-            count=state.count,
+            count=state.count if resting or state.sampling else 0,
             seed=state.seed,
             focus=state.focus,
+            runner=None if resting else state.runner,
             key="examine",
-            on_result=partial(self._examined, self._questions, sample),
-            on_error=partial(self._not_examined, self._questions),
+            on_result=partial(self._examined, self._question, sample),
+            on_error=partial(self._not_examined, self._question),
             on_progress=self.progressed.emit,
         )
-        if self.verdict is None:
-            self.judged.emit()
 
     def _answered(self, question: int) -> None:
-        self.waiting = question != self._questions or self._asking.isActive()
+        if question == self._question:
+            self._question = 0
         self.progressed.emit(None)
 
     def _examined(
         self, question: int, sample: Sample, found: tuple[Examination, int | None]
     ) -> None:
         self._answered(question)
-        examination, self._latest_newcomer = found
-        self.newcomer = self._latest_newcomer or self.newcomer  # it goes only once the pen rests
+        examination, newcomer = found
         self.problem, self.aligned = "", True
         self.state.sample, self.state.examination = sample, examination
         self._steady.offer(examination.verdict, now_s=time.monotonic())
-        if not self.waiting and self.resting:
-            self._rest()
+        if self.resting and not self.waiting:
+            self._steady.rest()
+            self.newcomer = newcomer
         else:
-            self._publish()
+            self.newcomer = newcomer or self.newcomer  # it goes only once the pen rests
+        self._publish()
+        self.ranked.emit(_points_in(sample))
 
     def _not_examined(self, question: int, message: str) -> None:
         self._answered(question)
         self._show_nothing(message)
 
-    def _rest(self) -> None:
-        if not self.waiting:
-            self._steady.rest()
-            self.newcomer = self._latest_newcomer
-            self._publish()
+    def _withdraw(self) -> None:
+        """Takes back the questions about the writing, whose answers would be out of date."""
+        self.link.cancel_all("judge")
+        self.link.cancel_all("examine")
+        self._pacer.reset()
+        self._question, self._examined_s = 0, -math.inf
 
     def _forget(self) -> None:
-        self.link.cancel_all("examine")
+        self._withdraw()
         self._resting.stop()
-        self.waiting, self._vouched = False, 0
+        self._vouched = 0
         self.renewed.emit()
         self.progressed.emit(None)
         self._show_nothing("")
@@ -261,7 +316,7 @@ class Controller(QObject):
     def _show_nothing(self, problem: str) -> None:
         self.problem, self._steady = problem, SteadyVerdict()
         self.state.sample = self.state.examination = None
-        self.newcomer = self._latest_newcomer = None
+        self.newcomer = None
         self._publish()
 
     def _publish(self) -> None:

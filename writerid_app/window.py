@@ -160,8 +160,7 @@ class MainWindow(QMainWindow):
         self.sentence.setVisible(projected)
         self._offer_sentence()
         self.verdict_view.project(projected)
-        self.editor.marking = not projected
-        self.editor.arrange()
+        self.controller.look(projected=projected)
 
     def _offer_sentence(self) -> None:
         """A new one for each person, and never while somebody is copying it."""

@@ -1,7 +1,7 @@
 """What lies behind a verdict, window by window, in the form that the views draw."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -80,15 +80,24 @@ class Weights:
 
 
 def weights_for(
-    scorer: Scorer, reading: Reading, writer: str, listener: Listener = ignore
+    scorer: Scorer,
+    reading: Reading,
+    writer: str,
+    listener: Listener = ignore,
+    *,
+    deciding: Collection[RunnerName] = (),
 ) -> dict[RunnerName, Weights]:
-    """Weighs each window by what the writer's score loses without it: the jackknife."""
+    """Weighs each window by what the writer's score loses without it: the jackknife.
+
+    `deciding` are the runners that had a say in the verdict, if not all of the reading's did.
+    """
     if not reading.windows:
         return {}
     column = scorer.writers.index(writer)
     ratios = scorer.ratios(reading.windows)[0].astype(np.float64)
-    rivals = np.r_[np.delete(ratios, column), np.log(len(ratios))]  # as in `probabilities`
-    overall = ratios[column] - np.logaddexp.reduce(rivals)
+    decided = scorer.ratios(_by(deciding or reading.windows, reading).windows)[0].astype(np.float64)
+    rivals = np.r_[np.delete(decided, column), np.log(len(decided))]  # as in `probabilities`
+    overall = decided[column] - np.logaddexp.reduce(rivals)
     found = {}
     for name, windows in reading.windows.items():
         shares = (windows.words + 1e-9) / (windows.words + 1e-9).sum()
@@ -140,15 +149,18 @@ class Examination:
     evidence: Mapping[RunnerName, Evidence]  # the evenly spaced windows behind the verdict
     sampled: Mapping[RunnerName, Evidence]  # the papers' random windows, in reading order
     growth: Growth
+    runners: tuple[RunnerName, ...] = ()  # whose evidence can be had, asked for or not
 
 
 def examination_of(
     scorer: Scorer,
     reading: Reading,
     verdict: Verdict,
+    even: Mapping[RunnerName, Windows],
     sampled: Mapping[RunnerName, Windows],
     focus: str | None,
 ) -> Examination:
+    """`even` are those of the reading's windows whose evidence is wanted."""
     writers = tuple(candidate.writer for candidate in verdict.candidates)
     if not writers:
         return Examination(verdict, {}, {}, Growth(np.empty(0), (), np.empty((0, 0)), np.empty(0)))
@@ -163,10 +175,14 @@ def examination_of(
             for name, w in found.items()
         }
 
-    growth = growth_of(scorer, reading, writers[:GROWTH_WRITERS])
+    growth = growth_of(scorer, _by(verdict.opinions, reading), writers[:GROWTH_WRITERS])
     return Examination(
-        verdict, evidence(reading.windows, "even"), evidence(sampled, "random"), growth
+        verdict, evidence(even, "even"), evidence(sampled, "random"), growth, tuple(scorer.heads)
     )
+
+
+def _by(runners: Collection[RunnerName], reading: Reading) -> Reading:
+    return replace(reading, windows={name: reading.windows[name] for name in runners})
 
 
 def _posteriors(

@@ -17,7 +17,7 @@ from writerid_app.capture.ink_cache import InkCache, RenderState
 from writerid_app.capture.page import Origin
 from writerid_app.capture.surface import Surface
 from writerid_app.theme import colours
-from writerid_app.widgets.painting import Highlight, View, pace_ms, paint_highlights
+from writerid_app.widgets.painting import BADGE, Floats, Highlight, View, pace_ms, paint_highlights
 
 FRAME_MS = 12
 DRAFT_MS = 250
@@ -25,6 +25,7 @@ LINE_SPACING = 84  # pixels
 MARGIN = 24  # pixels
 TALLEST_LETTER = 36  # pixels; opened ink is enlarged no further
 POINTING_REACH = 14  # pixels
+INK_REACH, MARK_REACH = 3, 3 * BADGE  # pixels from a point to the edge of its line, and of its mark
 
 
 class Replay:
@@ -55,12 +56,13 @@ class Canvas(Surface):
         super().__init__(parent)
         self.placeholder = placeholder
         self.guide_lines = True
-        self._cache = InkCache(self._shown)
+        self._cache = InkCache(self._shown, self._paint_paper)
         self._imaginary = False
         self._highlights: Sequence[Highlight] = ()
         self._replay: Replay | None = None
         self._draft: Path | None = None
         self._announced = (self.page.edition, 0)
+        self._settled = 0  # the point from which the picture may differ from that last asked for
         self._finished = 0
         self._pointer: QPointF | None = None
         self._pointed = -1
@@ -127,13 +129,16 @@ class Canvas(Surface):
         self._announce()
 
     def set_show_imaginary(self, show: bool) -> None:
-        self._imaginary = show
-        self.update()
+        if show != self._imaginary:
+            self._imaginary = show
+            self.update()
 
     def set_highlights(self, highlights: Sequence[Highlight]) -> None:
         """They last until the points that they index are removed or replaced."""
-        self._highlights = tuple(highlights)
-        self.update()
+        before, self._highlights = self._highlights, tuple(highlights)
+        if before != self._highlights:
+            spans = np.array([each[:2] for each in (*before, *self._highlights)])
+            self._repaint_around(self._shown(0).xy[spans.min() : spans.max() + 1], MARK_REACH)
 
     def keep_draft(self, path: Path, *, unless: Callable[[Ink], bool] = lambda _: False) -> None:
         """Keep the writing in `path` from now on, and carry on from what is there."""
@@ -170,9 +175,10 @@ class Canvas(Surface):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._paint_paper(painter)
             growing = self.writing or self.replaying
             self._cache.paint(painter, self._look(), self._highlights, growing=growing)
+            if not len(self.page):
+                self._paint_placeholder(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -210,6 +216,7 @@ class Canvas(Surface):
 
     def _announce(self, replay: Replay | None = None) -> None:
         """Tell the listeners whatever has happened since they were last told."""
+        afresh = self.page.edition != self._announced[0] or not self._announced[1]
         if self.page.edition != self._announced[0]:
             self._replay, self._highlights = replay, ()
             self._fit()
@@ -217,14 +224,24 @@ class Canvas(Surface):
         finished = self._finished != self.machine.finished
         changed = state != self._announced
         self._announced, self._finished = state, self.machine.finished
-        if changed or finished:
+        if changed and afresh:
+            self._settled = 0
             self.update()
+        elif changed or finished:
+            self._repaint_around(self._shown(self._settled).xy, INK_REACH)
+            self._settled = self._cache.settled(self._look())
         if changed:
             if self._draft and not self._replay and not self._saving.isActive():
                 self._saving.start(DRAFT_MS if len(self.page) else 0)
             self.changed.emit()
         if finished:
             self.stroke_finished.emit()
+
+    def _repaint_around(self, xy: Floats, reach: int) -> None:
+        if len(xy):
+            low, high = self.view.place(np.array([xy.min(axis=0), xy.max(axis=0)]))
+            area = QRectF(QPointF(*low - reach), QPointF(*high + reach))
+            self.update(area.intersected(self.rect()).toAlignedRect())
 
     def _fit(self) -> None:
         """Opened ink fills the view. Written ink stays put, and shrinks only if it must."""
@@ -254,11 +271,12 @@ class Canvas(Surface):
             spacing = max(round(LINE_SPACING * self.view.scale), 12)
             for y in range(spacing, self.height() - MARGIN // 2, spacing):
                 painter.drawLine(QLineF(MARGIN, y + 0.5, self.width() - MARGIN, y + 0.5))
-        if not len(self.page):
-            painter.setPen(QColor(colours().muted))
-            first_line = QRectF(MARGIN, 0, self.width() - 2 * MARGIN, LINE_SPACING - 8)
-            flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-            painter.drawText(first_line, flags, self.placeholder)
+
+    def _paint_placeholder(self, painter: QPainter) -> None:
+        painter.setPen(QColor(colours().muted))
+        first_line = QRectF(MARGIN, 0, self.width() - 2 * MARGIN, LINE_SPACING - 8)
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        painter.drawText(first_line, flags, self.placeholder)
 
     def _save_draft(self) -> None:
         self._saving.stop()

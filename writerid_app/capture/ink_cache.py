@@ -44,14 +44,18 @@ class RenderState:
 
 
 class InkCache:
-    def __init__(self, ink_from: Callable[[int], Ink]) -> None:
+    def __init__(self, ink_from: Callable[[int], Ink], paper: Callable[[QPainter], None]) -> None:
         """`ink_from(first)` gives the points to show, from that one on."""
-        self._ink_from = ink_from
+        self._ink_from, self._paper = ink_from, paper
         self._look: RenderState | None = None
         self._ink_layer = QPixmap()
         self._cached = 0  # points in the ink layer
         self._highlight_layer = QPixmap()
         self._highlights: Sequence[Highlight] = ()
+
+    def settled(self, look: RenderState) -> int:
+        """The point before which the picture stays as it is, however the ink grows."""
+        return max(self._cached - 1, 0) if look == self._look else 0
 
     def paint(
         self,
@@ -64,7 +68,9 @@ class InkCache:
         """`growing` says that the last stroke is still open."""
         if look != self._look:
             self._look, self._ink_layer, self._cached, self._highlights = look, look.blank(), 0, ()
-        first = max(self._cached - 1, 0)
+            with QPainter(self._ink_layer) as layer:
+                self._paper(layer)
+        first = self.settled(look)
         tail = self._ink_from(first)
         fresh = first + len(tail) > self._cached
         if fresh and (len(tail) > LONGEST_TAIL or not growing):

@@ -1,5 +1,6 @@
 """The jobs that the window and its dialogs run in the engine's process, besides Engine's own."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ from core.gallery.entries import Provenance
 from core.identity.embedding import Reading
 from core.identity.enrolment import EnrolmentCheck, doubts
 from core.identity.evidence import Examination
+from core.identity.verdict import Verdict
 from core.progress import Listener, Progress
 from core.sample import Medium, Sample
 from core.scan.scan import Scan
@@ -34,6 +36,12 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
     """Load the models and embed the gallery. Returns the compute device, in words."""
     engine.warm_up(listener=listener)
     return engine.device()
+
+
+def judge(engine: Engine, sample: Sample, **how: Any) -> tuple[Verdict, float]:
+    """The verdict alone, and the seconds that it took."""
+    begun = time.perf_counter()
+    return engine.identify(sample, **how), time.perf_counter() - begun
 
 
 def examine(

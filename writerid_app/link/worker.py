@@ -19,6 +19,9 @@ from core.options import Options
 from core.progress import Listener, Progress
 
 PROGRESS_INTERVAL_S = 0.03
+# After each product, OpenMP's and OpenBLAS's threads wait for the next one at full speed, which
+# fills the gaps between live verdicts. OpenBLAS's timeout is in log2 cycles, and 4 is its least.
+NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ def serve(connection: Connection, cancelled: c_int64) -> None:
     """Answer requests until the window goes. `cancelled` holds the number of one to stop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    for name, value in NO_SPINNING.items():  # before numpy and torch, which read them as they load
+        os.environ.setdefault(name, value)
     from core.engine import Engine
 
     engine = gallery = options = None

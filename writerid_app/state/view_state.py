@@ -1,6 +1,6 @@
 """What the window shows: a steady verdict, the last examination, and the part being looked at."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import floor
 from typing import Literal
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.identity.evidence import Evidence, Examination, Weights
-from core.identity.verdict import Verdict
+from core.identity.verdict import Candidate, Verdict
 from core.ink.ink import Ink
 from core.sample import Sample
 from core.scan.scan import Scan
@@ -23,6 +23,9 @@ FAINTEST_SCALE = (
 CELLS = 400  # along the page's longer side
 PLACE = ("runner", "set", "page", "line", "first", "last")
 HOLD_S = 0.7  # how long a different answer must stand before it is shown
+SLIGHT = 0.05  # a lead in probability for which no name moves while the pen does
+NEGLIGIBLE = 0.005  # a probability that is written "<1%"
+HEADLINE = "decision", "several_hands", "more_will_help", "scribble"  # what sets it, with the name
 WAVERING = "The evidence has not settled yet."
 
 
@@ -33,7 +36,9 @@ class SteadyVerdict:
     _latest_since_s: float = 0.0
     _agreed_s: float = 0.0
 
-    def offer(self, verdict: Verdict, *, now_s: float) -> None:
+    def offer(self, verdict: Verdict, *, now_s: float) -> bool:
+        """Returns whether more has changed in the verdict on show than its figures."""
+        before = self.shown
         if self.latest is None or _answer(verdict) != _answer(self.latest):
             self._latest_since_s = now_s
         self.latest = verdict
@@ -43,14 +48,38 @@ class SteadyVerdict:
         elif self.shown.writer and now_s - self._agreed_s >= HOLD_S:
             # A name that the engine has dropped goes, however it wavers between others.
             self.shown = replace(verdict, decision="undecided", reason=WAVERING)
+        elif self.shown.more_will_help and not self.shown.scribble and verdict.candidates:
+            # No figures contradict "Keep writing", so they need not wait with the headline.
+            held = {name: getattr(self.shown, name) for name in HEADLINE}
+            self.shown = replace(verdict, reason=self.shown.reason, **held)
+        return (
+            before is None
+            or _answer(before) != _answer(self.shown)
+            or bool(before.candidates) != bool(self.shown.candidates)
+        )
 
     def rest(self) -> None:
         """The writing has stopped, so the engine's last word is the answer."""
         self.shown = self.latest
 
 
-def _answer(verdict: Verdict) -> tuple[str, str | None, bool]:
-    return verdict.decision, verdict.writer, verdict.several_hands
+def _answer(verdict: Verdict) -> Hashable:
+    return verdict.writer, *(getattr(verdict, name) for name in HEADLINE)
+
+
+def in_their_places(listed: Sequence[str], candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The `listed` writers with their new probabilities, unless that would hide a real change.
+
+    Unlikely candidates overtake each other at every point, faster than their names can be read.
+    """
+    leading, chances = (
+        list(candidates[: len(listed)]),
+        {c.writer: c.probability for c in candidates},
+    )
+    unlisted = 0.0 if candidates[-1].probability < NEGLIGIBLE else np.inf
+    kept = [Candidate(writer, chances.get(writer, unlisted)) for writer in listed]
+    gaps = (abs(a.probability - b.probability) for a, b in zip(kept, leading, strict=False))
+    return kept if max(gaps, default=0) < SLIGHT else leading
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +185,7 @@ class ViewState:
     paper: bool = False  # whether the most telling are the RHS paper's thirty, or the best few
     threshold: float | None = None  # the least confidence among the thirty; None follows the best
     imaginary: bool = True  # whether pen-up strokes are drawn
+    projected: bool = False  # the panes are hidden, and nothing is marked on the writing
 
     sample: Sample | None = None  # as it was when examined
     examination: Examination | None = None
@@ -171,6 +201,11 @@ class ViewState:
     def weighed(self) -> WindowSet | None:
         """Every window with its weight. While the writing grows, those of the last pause."""
         return self._weighed(self.whole)
+
+    @property
+    def sampling(self) -> bool:
+        """Whether the random windows are on show."""
+        return self.pane == "sampling" and not self.projected
 
     @property
     def needs_weights(self) -> bool:
@@ -213,7 +248,7 @@ class ViewState:
             if selected is not None and like[:, selected].any():
                 self.selected = int(like[:, selected].argmax())
             seen |= np.delete(like, waiting, axis=1).any(axis=1)
-        if self.pane == "sampling":
+        if self.sampling:
             self.arriving = np.flatnonzero(~seen).tolist()
 
     def light_next(self) -> None:

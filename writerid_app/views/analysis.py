@@ -90,7 +90,7 @@ class AnalysisView(Card):
             "map": enrolled,
             "traits": bool(state.whole),
         }[state.pane]
-        runners = state.examination.evidence if state.examination else {}
+        runners = state.examination.runners if state.examination else ()
         self.runner.setVisible(len(runners) > 1 and state.pane in ("sampling", "telling"))
         self.writer.setVisible(enrolled and state.pane != "map")
         self.writer.setCurrentIndex(self.writer.findData(state.focus) if state.focus else 0)

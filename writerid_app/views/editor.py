@@ -31,7 +31,6 @@ class SampleEditor(QStackedWidget):
         self.addWidget(self.scan_view)
         self.file = ""  # the name of the file that is open
         self._replayed = Provenance()  # of the ink that is being replayed
-        self.marking = True
         self._mid_swap = False
         self._edition, self._opened = self.canvas.page.edition, self.canvas.page.opened
         self.canvas.changed.connect(self._ink_changed)
@@ -95,11 +94,12 @@ class SampleEditor(QStackedWidget):
         state = self._controller.state
         self.canvas.set_show_imaginary(state.imaginary)
         if self.scanning:
-            self.scan_view.set_heat(state.weighed if self.marking else None)
+            self.scan_view.set_heat(None if state.projected else state.weighed)
         self.mark()
 
     def mark(self) -> None:
-        state, shown = self._controller.state, self.marking and self._controller.aligned
+        state = self._controller.state
+        shown = self._controller.aligned and not state.projected
         if self.scanning:  # paper is light in either theme
             self.scan_view.set_outlines(state.on_show, marks(state, theme.LIGHT) if shown else [])
         else:

@@ -31,10 +31,11 @@ class FeedbackView(QWidget):
         self._controller = controller
         self.writer: str | None = None  # as answered; empty for a visitor
         self.digest = ""  # of the writing that was answered for
+        self._asked_about = ""  # the name in the question, which may be older than the verdict
         self.caption = shrinkable(plain_label(wrap=True))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom)
         self.menu = QMenu(self)
-        self.yes_button = button("Yes", lambda: self.answer(self._suggested()))
+        self.yes_button = button("Yes", lambda: self.answer(self._asked_about))
         self.other_button = button("Someone else", self._offer_names, tip="Another enrolled writer")
         self.visitor_button = button("A visitor", partial(self.answer, ""), tip="Nobody enrolled")
         # It takes the place of Yes, so that a double tap there cannot enrol anything.
@@ -65,8 +66,9 @@ class FeedbackView(QWidget):
         self.answered.emit(writer)
 
     def ask_again(self) -> None:
-        self.writer, self.digest = None, ""
-        self._show()
+        if self.writer is not None:
+            self.writer, self.digest = None, ""
+            self._show()
 
     def _withdraw(self) -> None:
         self.withdrawn.emit()
@@ -95,7 +97,7 @@ class FeedbackView(QWidget):
             names = [each.writer for each in verdict.candidates[:MOST_IN_MENU]] if verdict else []
         self.menu.clear()
         for name in names:
-            if name != self._suggested():
+            if name != self._asked_about:
                 self.menu.addAction(as_caption(name), partial(self.answer, name))
         if many:
             self.menu.addAction("Another writer…", self.other_wanted.emit)
@@ -117,7 +119,7 @@ class FeedbackView(QWidget):
         if not gallery.writers:
             return "", [self.enrol_button]
         if self.writer is None:
-            suggested = self._suggested()
+            suggested = self._asked_about = self._suggested()
             self.other_button.setText("Someone else" if suggested else "Someone enrolled")
             others = [self.other_button] * (gallery.names != [suggested]) + [self.visitor_button]
             if suggested:

@@ -1,7 +1,9 @@
 """A map of the gallery: who is close to whom, and where the current writing falls."""
 
+from itertools import islice
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtWidgets import QWidget
 
 from core.engine import Engine
@@ -16,7 +18,6 @@ MOST_LABELS = 24
 # Right, left, below and above a dot: the share of the label before it, then a gap in pixels.
 SIDES = (0, 0.5, 8, 0), (1, 0.5, -8, 0), (0.5, 0, 0, 8), (0.5, 1, 0, -8)
 REACH = 14  # pixels
-REFRESH_MS = 400
 
 
 class MapPlot(Plot):
@@ -47,7 +48,10 @@ class MapPlot(Plot):
             low, high = places.min(axis=0), places.max(axis=0)
             margin = 0.12 * ((high - low).max() or 1)
             self.setRange(QRectF(QPointF(*low - margin), QPointF(*high + margin)), padding=0)
-        self.redraw()
+        if moved:
+            self.redraw()
+        else:
+            self._show_query()
 
     def writer_at(self, place: QPointF | None) -> str | None:
         if place is None or not self.found.writers:
@@ -62,6 +66,10 @@ class MapPlot(Plot):
         self.writers.setData(
             pos=found.places, size=size, brush=pg.mkBrush(colours.accent + opacity)
         )
+        self._show_query()
+
+    def _show_query(self) -> None:
+        colours, found = theme.colours(), self.found
         query = np.empty((0, 2)) if found.query is None else found.query[None]
         self.query.setData(pos=query, brush=pg.mkBrush(colours.lit), pen=pg.mkPen(colours.text))
         key = [("enrolled writers", colours.accent), ("this writing", colours.lit)]
@@ -75,8 +83,9 @@ class MapPlot(Plot):
         distances = np.linalg.norm(found.places - centre, axis=1)
         if self._leader in found.writers:
             distances[found.writers.index(self._leader)] = -1
-        nearest = [i for i in np.argsort(distances) if view.contains(*found.places[i])]
-        places = {index: QPointF(*found.places[index]) for index in nearest[: 2 * MOST_LABELS]}
+        in_view = (i for i in np.argsort(distances) if view.contains(*found.places[i]))
+        nearest = list(islice(in_view, 2 * MOST_LABELS))
+        places = {index: QPointF(*found.places[index]) for index in nearest}
         dots = {index: self.plotItem.vb.mapViewToScene(place) for index, place in places.items()}
         taken = [QRectF(dot.x() - 6, dot.y() - 6, 12, 12) for dot in dots.values()]
         spare = self.labels[::-1]
@@ -109,21 +118,14 @@ class MapPane(QWidget):
         self._controller = controller
         self.plot = MapPlot()
         self.plot.clicked_at.connect(self._choose)
-        self._due = QTimer(self, singleShot=True, interval=REFRESH_MS)
-        self._due.timeout.connect(self._ask)
         column(self.plot, on=self)
 
     def arrange(self) -> None:
-        if not self._due.isActive():
-            self._due.start(REFRESH_MS if self.plot.found.writers else 0)
+        sample = self._controller.state.sample
+        self._controller.link.request(Engine.map, sample, key="map", on_result=self._show)
 
     def mark(self) -> None:
         """No windows are on show here."""
-
-    def _ask(self) -> None:
-        if self.isVisible():
-            sample = self._controller.state.sample
-            self._controller.link.request(Engine.map, sample, key="map", on_result=self._show)
 
     def _show(self, found: GalleryMap) -> None:
         whole = self._controller.state.whole

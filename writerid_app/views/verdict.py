@@ -1,5 +1,6 @@
 """The verdict: large, calm, and with its reasons beneath."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
@@ -21,6 +22,7 @@ from core.windows import RunnerName
 from core.wording import percent
 from writerid_app import theme
 from writerid_app.controller import Controller
+from writerid_app.state.view_state import in_their_places
 from writerid_app.state.wording import (
     NEWCOMER,
     Announcement,
@@ -85,7 +87,8 @@ class Opinions(QWidget):
         for runner, box in self.boxes.items():
             box.setChecked(in_use in (runner, "both"))
             box.setEnabled(not scanned)
-            silent = "" if box.isChecked() else "needs a pen" if scanned else "not used"
+            unasked = "not needed" if opinions else ""
+            silent = unasked if box.isChecked() else "needs a pen" if scanned else "not used"
             opinion = opinions.get(runner)
             self.labels[runner].setText(self._wording(runner, opinion) if opinion else silent)
 
@@ -125,6 +128,20 @@ class CandidateBars(QWidget):
         self.setAccessibleName(", ".join(spoken))
         self.update()
 
+    def follow(self, verdict: Verdict) -> None:
+        """Moves the bars on show to a newer verdict's figures, repainting only those that move."""
+        listed = in_their_places(
+            [bar.writer for bar in self.bars if bar.writer], verdict.candidates
+        )
+        bars = [
+            *(Bar(c.writer, c.probability) for c in listed),
+            Bar(None, verdict.unknown_probability),
+        ]
+        for rank, (old, new) in enumerate(zip(self.bars, bars, strict=False)):
+            if self._appearance(old) != self._appearance(new):
+                self.update(self._row(rank))
+        self.bars = bars
+
     def sizeHint(self) -> QSize:
         return QSize(200, self.height())
 
@@ -134,6 +151,8 @@ class CandidateBars(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for rank, bar in enumerate(self.bars):
+                if not event.region().intersects(self._row(rank)):
+                    continue
                 line = QRectF(0, rank * self._pitch(), self.width(), metrics.height())
                 name = metrics.elidedText(
                     bar.writer or self.nobody, Qt.TextElideMode.ElideRight, room
@@ -147,9 +166,8 @@ class CandidateBars(QWidget):
                 colour = curved if bar.writer else colours.stranger
                 for fill, share in ((colours.line, 1.0), (colour, bar.probability)):
                     painter.setBrush(QColor(fill))
-                    painter.drawRoundedRect(
-                        QRectF(0, line.bottom() + 2, share * self.width(), 6), 3, 3
-                    )
+                    length = round(share * self.width())
+                    painter.drawRoundedRect(QRectF(0, line.bottom() + 2, length, 6), 3, 3)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         writer = self._writer_at(event)
@@ -161,6 +179,12 @@ class CandidateBars(QWidget):
 
     def _pitch(self) -> int:
         return self.fontMetrics().height() * 3 // 2 + 9
+
+    def _row(self, rank: int) -> QRect:
+        return QRect(0, rank * self._pitch(), self.width(), self._pitch())
+
+    def _appearance(self, bar: Bar) -> Hashable:
+        return bar.writer, percent(bar.probability), round(bar.probability * self.width())
 
     def _writer_at(self, event: QMouseEvent) -> str | None:
         rank = int(event.position().y() // self._pitch())
@@ -176,6 +200,7 @@ class GrowthPlot(Plot):
         self.plotItem.getAxis("bottom").setStyle(maxTickLevel=0)
         self.setYRange(0, 1, padding=0.06)
         self.unknown = pg.PlotCurveItem()
+        self._shown: tuple[Growth, list[str]] | None = None
         self.curves = [pg.PlotCurveItem() for _ in range(GROWTH_WRITERS)]
         for curve in (self.unknown, *reversed(self.curves)):
             self.addItem(curve)
@@ -187,6 +212,9 @@ class GrowthPlot(Plot):
         return len(self.unknown.getData()[0]) > 1
 
     def show_growth(self, growth: Growth, writers: list[str]) -> None:
+        if self._shown == (growth, writers):
+            return
+        self._shown = growth, writers
         for rank, curve in enumerate(self.curves):
             if rank < len(writers) and writers[rank] in growth.writers:
                 column = growth.writers.index(writers[rank])
@@ -266,6 +294,7 @@ class VerdictView(Card):
             margin=14,
         ).setSpacing(8)
         controller.judged.connect(self._show)
+        controller.ranked.connect(self._follow)
         self._show()
 
     def project(self, projected: bool) -> None:
@@ -307,6 +336,10 @@ class VerdictView(Card):
             return announce_claim(verdict, controller.claimed, growing=controller.growing)
         return announce(verdict, growing=controller.growing)
 
+    def _follow(self) -> None:
+        if self.candidates.bars and (verdict := self._controller.verdict):
+            self.candidates.follow(verdict)
+
     def _show(self) -> None:
         controller, said = self._controller, self._announcement()
         verdict = controller.verdict
@@ -324,5 +357,5 @@ class VerdictView(Card):
         )
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
         if writers and controller.state.examination:
-            self.growth.show_growth(controller.state.examination.growth, writers)
+            self.growth.show_growth(controller.state.examination.growth, writers[:GROWTH_WRITERS])
         self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)

@@ -45,7 +45,7 @@ class Tiles(QWidget):
         self.marked: Collection[int] = ()
         self.awaited: Collection[int] = ()  # not shown yet
         self._slots, self._imaginary = 1, True
-        self._pictures: dict[Hashable, QPixmap] = {}
+        self._pictures: dict[Hashable, tuple[Hashable, QPixmap]] = {}  # each with how it was drawn
         self.setMouseTracking(True)
         self.setMinimumSize(120, 56)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -53,13 +53,16 @@ class Tiles(QWidget):
     def show_tiles(self, tiles: Sequence[Tile], *, slots: int, imaginary: bool) -> None:
         """Room is kept for `slots` tiles, so that they keep their size as more arrive."""
         self.tiles, self._slots, self._imaginary = tiles, max(slots, len(tiles), 1), imaginary
-        if not tiles:
-            self._pictures = {}
+        kept = self._pictures.keys() & map(Tile.identity, tiles)
+        self._pictures = {identity: self._pictures[identity] for identity in kept}
         self.update()
 
     def mark(self, marked: Collection[int], *, awaited: Collection[int] = ()) -> None:
+        changed = ({*marked} ^ {*self.marked}) | ({*awaited} ^ {*self.awaited})
         self.marked, self.awaited = marked, awaited
-        self.update()
+        for position, box in enumerate(self.boxes()):
+            if position in changed:
+                self.update(box.toAlignedRect())
 
     def boxes(self) -> list[QRectF]:
         """Where each slot is."""
@@ -78,11 +81,12 @@ class Tiles(QWidget):
         ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.colours()
-        known, self._pictures = self._pictures, {}
+        colours, region = theme.colours(), event.region()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for position, box in enumerate(self.boxes()):
+                if not region.intersects(box.toAlignedRect()):
+                    continue
                 filled = position < len(self.tiles) and position not in self.awaited
                 marked = position in self.marked
                 painter.setPen(QPen(QColor(colours.lit), 2) if marked else Qt.PenStyle.NoPen)
@@ -90,7 +94,7 @@ class Tiles(QWidget):
                 painter.setOpacity(1 if filled else 0.45)
                 painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 5, 5)
                 if filled:
-                    self._paint_tile(painter, self.tiles[position], box, known)
+                    self._paint_tile(painter, self.tiles[position], box)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointed.emit(self._position(event))
@@ -108,9 +112,7 @@ class Tiles(QWidget):
             (p for p, box in boxes if box.adjusted(*reach).contains(event.position())), None
         )
 
-    def _paint_tile(
-        self, painter: QPainter, tile: Tile, box: QRectF, known: dict[Hashable, QPixmap]
-    ) -> None:
+    def _paint_tile(self, painter: QPainter, tile: Tile, box: QRectF) -> None:
         colours, metrics = theme.colours(), self.fontMetrics()
         colour = QColor(colours.accent) if tile.rank is None else theme.rank_colour(tile.rank)
         room = box.adjusted(0, 0, 0, -3)
@@ -125,22 +127,22 @@ class Tiles(QWidget):
                 room, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, words
             )
             room.adjust(0, 0, 0, 2 - metrics.height())
-        ratio = self.devicePixelRatioF()
-        key = tile.identity(), room.width(), room.height(), ratio, self._imaginary, colours.paper
-        if key not in known and not room.isEmpty():
-            known[key] = QPixmap((room.size() * ratio).toSize())
-            known[key].setDevicePixelRatio(ratio)
-            known[key].fill(Qt.GlobalColor.transparent)
-            with QPainter(known[key]) as inner:
-                whole = QRectF(QPointF(), room.size())
+        if room.isEmpty():
+            return
+        ratio, identity = self.devicePixelRatioF(), tile.identity()
+        look = room.width(), room.height(), ratio, self._imaginary, colours.paper
+        if identity not in self._pictures or self._pictures[identity][0] != look:
+            picture = QPixmap((room.size() * ratio).toSize())
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as inner:
                 paint_sample(
                     inner,
                     tile.sample,
-                    whole,
+                    QRectF(QPointF(), room.size()),
                     window=tile.window,
                     colour=colour,
                     imaginary=self._imaginary,
                 )
-        if key in known:
-            self._pictures[key] = known[key]
-            painter.drawPixmap(room.topLeft(), known[key])
+            self._pictures[identity] = look, picture
+        painter.drawPixmap(room.topLeft(), self._pictures[identity][1])

@@ -2,23 +2,31 @@ import os
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QApplication
 
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.scan.scan import Box, Scan
-from tests.writerid_app.pen import Pen, write
+from tests.writerid_app.driving import pause
+from tests.writerid_app.pen import Pen, placed, write
 from writerid_app.capture import ink_cache
 from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.capture.canvas import Canvas
 from writerid_app.theme import colours
+from writerid_app.widgets.painting import Badge
 
 LINE = synthetic_writer(1).write(SENTENCES[0])
 WORD = synthetic_writer(1).write("quince")
 
 
 def pixels(canvas):
-    image = canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return pixels_of(canvas.grab().toImage())
+
+
+def pixels_of(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
 
 
@@ -88,6 +96,39 @@ def test_a_frame_draws_only_the_newest_points(canvas, monkeypatch):
             canvas.grab()
     assert len(drawn) == 50
     assert max(drawn) < 60
+
+
+@pytest.mark.parametrize("imaginary", [False, True])
+def test_repainting_only_what_changed_leaves_nothing_stale_on_screen(canvas, imaginary):
+    areas, green = [], QColor("#00c000")
+
+    class Watcher(QObject):
+        def eventFilter(self, _, event):
+            if event.type() == QEvent.Type.Paint:
+                areas.append(event.rect().width() * event.rect().height())
+            return False
+
+    def check():
+        pause(0.03)
+        QApplication.processEvents()
+        on_screen = canvas.screen().grabWindow(canvas.winId()).toImage()
+        count = len(areas)
+        assert np.abs(pixels_of(on_screen) - pixels(canvas)).max() < 8
+        del areas[count:]
+
+    canvas.set_show_imaginary(imaginary)
+    canvas.installEventFilter(watcher := Watcher())
+    ink = placed(canvas, WORD)
+    for point in Pen(canvas).points(ink):
+        if point % 20 == 0:
+            check()
+        elif point % 20 == 10:
+            canvas.repaint(0, 0, 5, 5)  # as when something else is uncovered between two frames
+    for highlights in ([(10, 60, green)], [Badge(70, 120, green, "1")], []):
+        canvas.set_highlights(highlights)
+        check()
+    canvas.removeEventFilter(watcher)
+    assert np.median([area for area in areas if area > 25]) < canvas.width() * canvas.height() / 10
 
 
 def test_imaginary_strokes_and_highlights_show_on_request_and_are_exported(canvas):

@@ -9,8 +9,9 @@ from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.wording import percent
 from tests.junk import junk
 from tests.writerid_app import pen
-from tests.writerid_app.driving import choose, click, menu_action, offers, settle, wait_until
+from tests.writerid_app.driving import choose, click, menu_action, offers, pause, settle, wait_until
 from tests.writerid_app.engine_jobs import NAMES, query, scanned
+from writerid_app import controller as controller_module
 from writerid_app.views.verdict import Bar
 
 
@@ -33,6 +34,35 @@ def test_the_verdict_comes_while_the_pen_moves_and_ends_as_the_engines(window, a
     assert view.headline.text() == NAMES[1]
     assert set(headlines) & set(NAMES) == {NAMES[1]}
     assert view.candidates.bars == bars_of(ask(Engine.identify, window.editor.sample()))
+
+
+def test_a_moving_pen_gets_the_engines_verdict_and_only_the_evidence_on_show(
+    window, ask, monkeypatch
+):
+    monkeypatch.setattr(controller_module, "EVIDENCE_S", np.inf)
+    controller, bars = window.controller, window.verdict_view.candidates
+    state = controller.state
+    controller._resting.setInterval(600_000)
+    choose(window, "View", "Traits")
+    ink = pen.placed(window.canvas, query(1))
+    for point in pen.Pen(window.canvas).points(ink):
+        if point in (len(ink) - 90, len(ink) - 30):
+            pause(0.05)
+            wait_until(lambda: not controller.waiting)
+            assert controller._steady.latest == ask(Engine.identify, window.editor.sample())
+            first, *_, last = bars_of(controller.verdict)
+            assert (bars.bars[0], bars.bars[-1]) == (first, last)
+    assert state.examination is None
+    choose(window, "View", "Map")
+    wait_until(lambda: state.examination)
+    assert (list(state.examination.evidence), state.examination.sampled) == (["bilstm"], {})
+    choose(window, "View", "Sampling")
+    wait_until(lambda: list(state.examination.sampled) == ["bilstm"])
+    assert window.analysis_view.runner.isVisible()
+    controller._resting.start(0)
+    settle(window)
+    assert list(state.examination.evidence) == list(state.examination.sampled) == ["bilstm", "cnn"]
+    assert bars.bars == bars_of(ask(Engine.identify, window.editor.sample()))
 
 
 def test_the_curves_are_the_engines(examined, ask):
@@ -126,15 +156,17 @@ def test_each_runner_has_its_say_and_either_can_decide_alone(examined, ask):
     for runner, opinion in ask(Engine.identify, examined.editor.sample()).opinions.items():
         best = max(opinion.candidates[0].probability, opinion.unknown_probability)
         assert opinions.labels[runner].text().endswith(percent(best))
+    assert set(ask(Engine.identify, examined.editor.sample()).opinions) | {
+        runner for runner, label in opinions.labels.items() if label.text() == "not needed"
+    } == {"bilstm", "cnn"}
     for box, runners in (("cnn", "bilstm"), ("bilstm", "cnn"), ("bilstm", "both")):
         click(opinions.boxes[box], QPointF(6, opinions.boxes[box].height() / 2))
         settle(examined)
         assert examined.link.options.runners == runners
         verdict = ask(Engine.identify, examined.editor.sample())
         assert examined.verdict_view.candidates.bars == bars_of(verdict)
-        assert {r for r, each in opinions.boxes.items() if each.isChecked()} == set(
-            verdict.opinions
-        )
+        ticked = {runner for runner, each in opinions.boxes.items() if each.isChecked()}
+        assert ticked == ({"bilstm", "cnn"} if runners == "both" else set(verdict.opinions))
 
 
 def test_strictness_reaches_the_engine_and_is_on_show(examined, ask):

@@ -11,10 +11,13 @@ from pathlib import Path
 import click
 from platformdirs import user_cache_path
 
-from tests.benchmarks.material import Material, call
+from tests.benchmarks.material import ONE_THREAD, Material, call
 
 GROUPS = {
     "papers": "verdicts:against_the_papers",
+    "peer": "peer:against_the_peer",
+    "rounding": "rounding:against_float32",
+    "cores": "cores:two_against_one",
     "gallery": "verdicts:as_the_gallery_grows",
     "features": "features:in_the_engine",
     "start": "commands:start_up",
@@ -49,14 +52,14 @@ def in_a_new_process(place, *arguments):
     help="Where the galleries are kept between runs.",
 )
 @click.option("--minutes", default=0.5, show_default=True, help="Of writing to replay.")
-def main(groups, data, scratch, minutes):
+@click.option("--peer", type=Path, help="The script of RootSIFT with VLAD, for the group `peer`.")
+def main(groups, data, scratch, minutes, peer):
     scratch = scratch.resolve()
     material = Material(data if data.is_dir() else None, scratch)
-    os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    os.environ |= ONE_THREAD
     # An installed program has its bytecode already, and so must both sides here.
     os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
-    print(f"CPU time, one thread on both sides, {material.kind} handwriting.")
+    print(f"CPU time with one thread on both sides, but for `cores`; {material.kind} handwriting.")
     groups = groups or GROUPS
     sizes = {10}.union(*(LARGER_GALLERIES.get(group, ()) for group in groups))
     in_a_new_process("material:stock", material, sizes)
@@ -64,7 +67,9 @@ def main(groups, data, scratch, minutes):
         print(f"\n{group}", flush=True)
         with tempfile.TemporaryDirectory() as home:
             os.environ["XDG_DATA_HOME"] = home
-            in_a_new_process(GROUPS[group], material, *[minutes] * (group == "replay"))
+            in_a_new_process(
+                GROUPS[group], material, *{"replay": [minutes], "peer": [peer]}.get(group, [])
+            )
 
 
 if __name__ == "__main__":

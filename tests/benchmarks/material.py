@@ -17,6 +17,16 @@ from tests.writerid_app.engine_jobs import scanned
 
 KNOWN = 10  # writers who are in every gallery, and whose later lines are the questions
 ENROLLED = 4  # lines of each of those; every further writer has one, which is quick to embed
+ONE_THREAD = dict.fromkeys(
+    [
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "OPENCV_FOR_THREADS_NUM",
+        "WRITERID_CORES",
+    ],
+    "1",
+)
 
 
 def call(place, *arguments):

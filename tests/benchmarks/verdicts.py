@@ -50,11 +50,12 @@ def paper(medium, device="cpu", *, clock=time.process_time):
 
 def against_the_papers(material):
     pen, both = material.engine(runners="bilstm"), material.engine()
-    sides = afresh(pen, pen.identify), afresh(both, both.identify), paper("ink")
-    alone, together, reference = side_by_side(material.lines(20), *sides)
-    faster("A line of ink, BiLSTM / the RHS paper", alone, reference, floor=10, goal=25)
-    faster("A line of ink, both runners / the RHS paper", together, reference, floor=5, goal=15)
-    times = side_by_side(material.lines(2, "scan"), sides[1], paper("scan"))
+    # The first side pays for compiling the kernels of each new shape.
+    sides = afresh(both, both.identify), afresh(pen, pen.identify), paper("ink")
+    together, alone, reference = side_by_side(material.lines(60), *sides)
+    faster("A line of ink, by default / the RHS paper", together, reference, floor=12, goal=25)
+    faster("A line of ink, BiLSTM alone / the RHS paper", alone, reference, floor=12, goal=25)
+    times = side_by_side(material.lines(2, "scan"), sides[0], paper("scan"))
     faster("A scanned line / DeepWriter", *times, floor=4, goal=10)
 
 

@@ -4,17 +4,21 @@ Importing it loads no torch, so the window's process can name its methods as job
 method takes writing, that is a sample, a path or an array.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from core.crew import Crew
 from core.errors import SampleError
 from core.formats.arrays import Writing, as_sample, each_of
 from core.gallery.change import Added
+from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance, SampleEntry, Snapshot
 from core.gallery.gallery import Gallery
 from core.gallery.names import clean_name
@@ -34,7 +38,7 @@ from core.identity.scoring import Backend
 from core.identity.verdict import Verdict
 from core.models.files import Model
 from core.options import Options
-from core.progress import Listener, Progress, ignore
+from core.progress import Listener, ignore
 from core.sample import Medium, Sample, medium_of
 from core.scan.overlay import Overlay
 from core.scan.scan import Scan
@@ -57,6 +61,7 @@ class Engine:
     def open(self, gallery: str | PathLike[str]) -> None:
         self.gallery = Gallery(Path(gallery))
         self._cache = HeadCache(self.gallery, self._embedder)
+        self.crew = Crew(self, self._recipe)
 
     def on(self, gallery: Path) -> "Engine":
         """An engine for another gallery, which shares the loaded models with this one."""
@@ -69,11 +74,13 @@ class Engine:
             self._embedder = Embedder(options.models, options.device)
         self.options, self._backends = options, {}
         self._cache = HeadCache(self.gallery, self._embedder)
+        self.crew = Crew(self, self._recipe)
 
     def take_notices(self) -> list[str]:
         """What the user should be told that no result carries, each thing once."""
         notices, self._cache.notices = self._cache.notices, []
-        return self.gallery.take_notices() + self._embedder.take_notices() + notices
+        notices = self.gallery.take_notices() + self._embedder.take_notices() + notices
+        return list(dict.fromkeys(notices + self.crew.take_notices()))
 
     def device(self) -> str:
         return self._embedder.compute.describe()
@@ -232,13 +239,21 @@ class Engine:
     ) -> Added:
         """Store the samples and fine-tune the head. Without `fit`, that waits until needed."""
         sourced = [_sourced(each) for each in each_of(samples)]
-        self._read([sample for sample, _ in sourced], listener)
-        added = self.gallery.add(name, sourced)
+        added = self.store(name, sourced, self._read([sample for sample, _ in sourced], listener))
         if fit:
             self.warm_up()  # with no listener: the change is made, and can no longer be cancelled
-        else:
-            for entry in added.writer.samples:  # while the embedder still remembers them
-                self.stored(entry)
+        return added
+
+    def store(
+        self, name: str, samples: Sequence[tuple[Sample, Provenance]], readings: Sequence[Reading]
+    ) -> Added:
+        """`enrol` without the fit, for samples that `read` has made these `readings` of."""
+        before = self.gallery.find(name)
+        added = self.gallery.add(name, samples)
+        digests = [digest_of(sample) for sample, _ in samples]
+        for entry in added.writer.samples:
+            if entry.digest in digests and not (before and entry in before.samples):
+                self._cache.keep(entry, readings[digests.index(entry.digest)])
         return added
 
     def advice(self, name: str) -> tuple[str, ...]:
@@ -270,11 +285,12 @@ class Engine:
     def _read(self, samples: Sequence[Writing], listener: Listener) -> list[Reading]:
         if not samples:
             raise SampleError(NO_WRITING)
-        readings: list[Reading] = []
-        for sample in samples:
-            listener(Progress("Reading the writing", len(readings), len(samples)))
-            readings.append(self.read(sample))
-        return readings
+        return self.crew.all(Engine.read, samples, listener, "Reading the writing")
+
+    def _recipe(self) -> Callable[[], "Engine"]:
+        """Makes an engine like this in another process, even if a model's file has changed."""
+        models: Any = tuple(self._embedder.chosen.values())
+        return partial(Engine, self.gallery.folder, replace(self.options, models=models))
 
 
 def _sourced(given: Any) -> tuple[Sample, Provenance]:

@@ -7,6 +7,8 @@ from hypothesis import settings
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
+os.environ["WRITERID_CORES"] = "1"  # helper processes would not see what a test patches
+
 DATA = Path(os.environ.get("WRITERID_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
 

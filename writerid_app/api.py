@@ -14,6 +14,7 @@ from core.formats import Hints
 from core.formats.arrays import Writing, as_sample, each_of
 from core.formats.hints import DecimalMark, Lifts, PenFlag, TimeUnit, YAxis
 from core.formats.selection import Selection
+from core.identity.verdict import Verdict
 from core.options import Options
 from core.progress import Listener, ignore
 from core.sample import Sample
@@ -59,6 +60,14 @@ class Engine(engine.Engine):
         self, gallery: str | PathLike[str] | None = None, options: Options | None = None
     ) -> None:
         super().__init__(default_gallery() if gallery is None else gallery, options)
+
+    def identify_each(
+        self, samples: Writing | Iterable[Writing], listener: Listener = ignore
+    ) -> list[tuple[Writing, Verdict | SampleError]]:
+        """Each sample, or each file in a folder, with its verdict or why it cannot be read."""
+        listed = each_of(samples)
+        found = self.crew.each(engine.Engine.identify, listed, listener, "Identifying")
+        return list(zip(listed, found, strict=True))
 
     def compare(
         self, questioned: Writing, known: Writing | Iterable[Writing], listener: Listener = ignore

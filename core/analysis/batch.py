@@ -1,4 +1,4 @@
-"""Many files' verdicts as a table."""
+"""What is done with each of many files, and their verdicts as a table."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,8 +7,10 @@ from core.engine import NO_WRITING, Engine
 from core.errors import SampleError
 from core.formats import Hints, read_sample
 from core.formats.spreadsheet import write_table
+from core.identity.embedding import Reading
 from core.identity.verdict import Verdict
 from core.progress import Listener, ignore
+from core.sample import Sample
 
 VERDICT_COLUMNS = (
     "decision",
@@ -28,6 +30,12 @@ def identify_file(engine: Engine, path: Path, hints: Hints, listener: Listener =
     if not verdict.words:
         raise SampleError(NO_WRITING)
     return verdict
+
+
+def read_file(engine: Engine, path: Path, hints: Hints) -> tuple[Sample, Reading]:
+    """Refuses what is blank or a scribble."""
+    sample = read_sample(path, hints)
+    return sample, engine.read(sample)
 
 
 def cells_of(outcome: Outcome) -> list[object]:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
@@ -33,6 +33,7 @@ from core.sample import Medium
 POOLING = 1  # part of the cache's key: raise it when `Engine.vector` pools windows differently
 MEDIA: tuple[Medium, ...] = get_args(Medium)
 NO_SAMPLES = "The folder holds no samples."
+_SYSTEM_FAULTS = OSError, MemoryError
 _NO_STAMP = (-1, -1, -1)  # of a file that cannot be looked at; reading it gives the cause
 
 
@@ -86,7 +87,7 @@ class PileReader:
         """The samples that `read` would have to embed, and those whose hints are in doubt."""
         with suppress(DamagedCacheError), opened_cache(self.home) as stored:
             found = _Place(folder)
-            records = stored.recall(found.root, found.stamps, self._methods.values())
+            records = stored.recall(found.root, found.stamps, self._is_current)
             kinds = {key: kind for key, (kind, _) in records.items()}
             return [
                 Path(name)
@@ -103,19 +104,25 @@ class PileReader:
         with opened_cache(self.home) as stored:
             for found in map(_Place, dict.fromkeys(places)):
                 listener(Progress("Looking for changes", 0, 0))
-                records = stored.recall(found.root, found.stamps, {*self._methods.values()})
+                records = stored.recall(found.root, found.stamps, self._is_current)
                 if not found.is_folder:
                     records = {key: each for key, each in records.items() if each[0] != "skipped"}
                 listed.append((found, records))
-            missing = [
-                (found, records, key)
-                for found, records in listed
-                for key, name in found.names.items()
-                if key not in records or name in self.settled
-            ]
-            for done, (found, records, key) in enumerate(missing):
-                listener(Progress("Embedding the files", done, len(missing)))
-                records[key] = self._record(stored, found, key)
+            missing = []
+            for found, records in listed:
+                for key, name in found.names.items():
+                    if name in self.settled:
+                        listener(Progress("Looking for changes", 0, 0))
+                        records[key] = self._settled(stored, found, key)
+                    elif key not in records:
+                        missing.append((found, records, key))
+            job = partial(_examine, hints=self.hints)
+            asked = [(found.names[key], found.is_folder) for found, _, key in missing]
+            results = self.engine.crew.each(job, asked, listener, "Embedding the files")
+            with closing(results):
+                for (found, records, key), result in zip(missing, results, strict=True):
+                    assert not isinstance(result, SampleError)
+                    records[key] = self._kept(stored, found, key, *result)
         taken: set[bytes] = set()
         for found, records in listed:
             pile.skipped += found.skipped
@@ -142,32 +149,26 @@ class PileReader:
                 pile.media[medium] = Embedded(names, stamps, matrix)
         return pile
 
-    def _record(self, stored: PileCache, found: "_Place", key: bytes) -> Record:
-        """Reads one file, and stores what it turned out to be."""
-        name, stamp = found.names[key], found.stamps[key]
-        if name in self.settled:
-            reader = replace(self, hints=self.settled[name], settled={})
-            known = stored.recall(Path(os.fsdecode(key)), {key: stamp}, reader._methods.values())
-            return known.get(key) or reader._record(stored, found, key)
-        reason = _reason_to_skip(name)
-        # A file that is named is always tried, but a folder must go on skipping it.
-        lasting = stamp != _NO_STAMP and (found.is_folder or not reason)
-        record: Record
-        try:
-            if reason and found.is_folder:
-                record = "skipped", reason.encode()
-            else:
-                reading = self.engine.read(read_sample(name, self.hints))
-                record = reading.medium, self.engine.vector(reading).tobytes()
-        except (SampleError, ModelError) as error:
-            kind = f"doubt {error.hint}" if isinstance(error, AmbiguityError) else "problem"
-            record = kind, str(error).encode(errors="replace")
-            # The fault may be the system's or the model's, and then says nothing about the file.
-            passing = isinstance(error.__context__, OSError | MemoryError)
-            lasting &= isinstance(error, SampleError) and not passing
-        if lasting:
-            stored.add(key, self._methods.get(record[0], self._methods[""]), stamp, record)
+    def _settled(self, stored: PileCache, found: "_Place", key: bytes) -> Record:
+        """The record of a file that has hints of its own."""
+        name, stamps = found.names[key], {key: found.stamps[key]}
+        reader = replace(self, hints=self.settled[name], settled={})
+        known = stored.recall(Path(os.fsdecode(key)), stamps, reader._is_current)
+        return known.get(key) or reader._kept(
+            stored, found, key, *_examine(self.engine, (name, found.is_folder), reader.hints)
+        )
+
+    def _kept(
+        self, stored: PileCache, found: "_Place", key: bytes, record: Record, lasting: bool
+    ) -> Record:
+        method, stamp = self._methods.get(record[0], self._methods[""]), found.stamps[key]
+        if lasting and stamp != _NO_STAMP:
+            stored.add(key, method, stamp, record)
         return record
+
+    def _is_current(self, method: str) -> bool:
+        """Loads the models, which for a new folder waits until the helpers have been started."""
+        return method in self._methods.values()
 
     @cached_property
     def _methods(self) -> dict[str, str]:
@@ -214,6 +215,23 @@ class _Place:
 
     def _skip(self, item: Skipped) -> None:
         self.skipped.append(replace(item, path=self.given / item.path.relative_to(self.root)))
+
+
+def _examine(engine: Engine, file: tuple[str, bool], hints: Hints) -> tuple[Record, bool]:
+    """What a file turns out to be, and whether that holds for as long as the file is unchanged."""
+    name, in_folder = file
+    reason = _reason_to_skip(name)
+    if reason and in_folder:
+        return ("skipped", reason.encode()), True
+    lasting = not reason  # a named file is always tried, but a folder must go on skipping it
+    try:
+        reading = engine.read(read_sample(name, hints))
+        return (reading.medium, engine.vector(reading).tobytes()), lasting
+    except (SampleError, ModelError) as error:
+        kind = f"doubt {error.hint}" if isinstance(error, AmbiguityError) else "problem"
+        # The fault may be the system's or the model's, and then says nothing about the file.
+        passing = isinstance(error, ModelError) or isinstance(error.__context__, _SYSTEM_FAULTS)
+        return (kind, str(error).encode(errors="replace")), lasting and not passing
 
 
 def _reason_to_skip(name: str) -> str | None:

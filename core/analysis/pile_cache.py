@@ -6,7 +6,7 @@ SQLite lets several processes share it, and keeps what was done when one of them
 import os
 import sqlite3
 import time
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -54,7 +54,7 @@ class PileCache:
         self._saved_at = time.monotonic()
 
     def recall(
-        self, place: Path, stamps: Mapping[bytes, Stamp], methods: Container[str]
+        self, place: Path, stamps: Mapping[bytes, Stamp], is_current: Callable[[str], bool]
     ) -> dict[bytes, Record]:
         """The records that still hold, of a file or of the files under a folder.
 
@@ -67,7 +67,7 @@ class PileCache:
         for row in rows:
             if stamps.get(row[0]) != row[2:5]:
                 stale.append(row[:2])
-            elif row[1] in methods:
+            elif is_current(row[1]):
                 records[row[0]] = row[5:]
         if stale:
             with self._database:

@@ -50,7 +50,7 @@ class HeadCache:
     def windows(self, entry: SampleEntry, name: RunnerName) -> Windows:
         """An enrolled sample's windows: none, with a notice, if it cannot be read."""
         runner = self._embedder.runner(name)
-        key = f"windows {METHOD} {runner.model.fingerprint}"
+        key = self._windows_key(name)
         if arrays := self.gallery.read_cache(key, entry.id):
             return Windows(**arrays)
         revision, nothing = self.gallery.revision(), Windows.none(runner.network.dimensions)
@@ -64,6 +64,15 @@ class HeadCache:
         windows = reading.windows.get(name, nothing)
         self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
         return windows
+
+    def keep(self, entry: SampleEntry, reading: Reading) -> None:
+        """Saves `windows` from reading a sample that was embedded just before it was enrolled."""
+        for name, windows in reading.windows.items():
+            key, revision = self._windows_key(name), self.gallery.revision()
+            self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
+
+    def _windows_key(self, name: RunnerName) -> str:
+        return f"windows {METHOD} {self._embedder.runner(name).model.fingerprint}"
 
     def _head(
         self,

@@ -6,6 +6,7 @@ They also say what they skipped in folders, which is no failure unless a writer 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -14,6 +15,8 @@ from core.formats import Skipped, find_samples, find_writers
 from core.formats.folders import Skip, summary_of
 from core.gallery.names import clean_name
 from writerid_app.cli import output
+
+Result = TypeVar("Result")
 
 FILE = click.Path(readable=False, path_type=Path)  # a missing file is a row, not a usage error
 files_argument = click.argument("files", nargs=-1, required=True, type=FILE)
@@ -74,6 +77,16 @@ class Batch:
                 self.fail(folder / name, SampleError(f"This writer is left out. {error}"))
                 del writers[name]
         return writers
+
+    def usable(
+        self, paths: Iterable[Path], results: Iterator[Result | SampleError]
+    ) -> Iterator[tuple[Path, Result]]:
+        """Takes a result for each path, and fails the paths that have an error instead."""
+        for path in paths:
+            if isinstance(result := next(results), SampleError):
+                self.fail(path, result)
+            else:
+                yield path, result
 
     @contextmanager
     def file(self, path: Path) -> Iterator[None]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from uuid import UUID, uuid4
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -17,6 +18,7 @@ from core.progress import Progress
 from writerid_app.dialogs.hint import HintDialog, cause_of
 from writerid_app.link import jobs
 from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.reading_ahead import FORESEEN, on_first_file
 from writerid_app.link.task import Task
 
 MOST_OF_ONE_WRITER = 200  # files at once; more is a whole corpus, picked by mistake
@@ -39,6 +41,7 @@ class FileQueue:
     _paths: Sequence[Path] = ()
     _answers: Hints = field(default_factory=Hints)
     _declined: set[str] = field(default_factory=set)
+    _series: UUID = field(default_factory=uuid4)
 
     def start(self, places: Sequence[Path], *, starting: Callable[[], object] = tuple) -> None:
         """`starting` is called once the places are known to hold a usable number of files."""
@@ -63,10 +66,11 @@ class FileQueue:
             self.finished()
             return
         self.task.run(
-            jobs.on_file,
+            on_first_file,
             self.job,
-            self._paths[done],
+            self._paths[done : done + FORESEEN],
             self._answers,
+            self._series,
             on_result=partial(self._arrived, done),
             on_error=partial(self._skip, done),
             stage=Progress(f"Reading {done + 1:,} of {len(self._paths):,}", done, len(self._paths)),

@@ -1,6 +1,7 @@
 """`writerid batch`: many files' verdicts as a CSV table."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,7 +11,6 @@ from core.engine import Engine
 from core.errors import SampleError
 from core.formats import Hints
 from core.options import Options
-from core.progress import Progress
 from writerid_app.cli import output
 from writerid_app.cli.batch import Batch, files_argument
 from writerid_app.cli.hints import hint_options
@@ -31,13 +31,13 @@ def batch_command(
     engine, batch = Engine(gallery, options), Batch()
     paths, outcomes = list(batch.paths(files)), dict[Path, Outcome]()
     with output.progress_bar() as listener:
-        for done, path in enumerate(paths):
-            listener(Progress("Identifying", done, len(paths)))
-            try:
-                outcomes[path] = identify_file(engine, path, hints)
-            except SampleError as error:
-                outcomes[path] = str(error)
-                batch.fail(path, error)
+        found = engine.crew.each(
+            partial(identify_file, hints=hints), paths, listener, "Identifying"
+        )
+        for path, result in zip(paths, found, strict=True):
+            if isinstance(result, SampleError):
+                batch.fail(path, result)
+            outcomes[path] = str(result) if isinstance(result, SampleError) else result
     write_outcomes(to, outcomes.items())
     tally = Counter(cells_of(outcome)[0] for outcome in outcomes.values())
     output.message(f"Saved {to}" + "".join(f", {n:,} {what}" for what, n in tally.items()) + ".")

@@ -1,19 +1,23 @@
 """`writerid enroll`: add writers, or more writing to those enrolled."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import click
 
+from core.analysis.batch import read_file
 from core.engine import Engine
 from core.errors import GalleryError
-from core.formats import Hints, read_sample
+from core.formats import Hints
 from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
 from core.identity.enrolment import doubts
 from core.options import Options
-from core.progress import Progress
+from core.progress import Listener
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
@@ -57,20 +61,39 @@ def enroll(
     else:
         raise click.UsageError("Give either --name with files, or --folder.")
 
+    with output.progress_bar() as listener:
+        enrolled = list(_store(engine, batch, writers, folder, session, hints, listener))
+        if enrolled:
+            engine.warm_up(listener)
+        names = [added.writer.name for added, _ in enrolled]
+        advice = engine.crew.all(Engine.advice, names, listener, "Checking the writers")
+    for (added, warnings), more in zip(enrolled, advice, strict=True):
+        _report(added, warnings + more, as_json=as_json)
+    output.messages(engine.take_notices())
+    batch.finish()
+
+
+def _store(
+    engine: Engine,
+    batch: Batch,
+    writers: dict[str, list[Path]],
+    folder: Path | None,
+    session: str,
+    hints: Hints,
+    listener: Listener,
+) -> Iterator[tuple[Added, tuple[str, ...]]]:
+    """Enrols each writer without a fit, and gives the doubts about their files."""
     # One fit serves every writer's check, since a writer's own samples are as they were until then.
     earlier = cache(engine.identifier)
     nobody = partial(engine.identifier_of, writers={})
-    enrolled: list[tuple[Added, tuple[str, ...]]] = []
-    with output.progress_bar() as listener:
-        for done, (writer, paths) in enumerate(writers.items()):
-            listener(Progress("Enrolling", done, len(writers)))
+    files, job = list(chain(*writers.values())), partial(read_file, hints=hints)
+    with closing(engine.crew.each(job, files, listener, "Enrolling")) as results:
+        for writer, paths in writers.items():
             samples, readings, titles = [], [], []
-            for path in paths:
-                with batch.file(path):
-                    sample = read_sample(path, hints)
-                    readings.append(engine.read(sample))  # refuses what is blank or a scribble
-                    samples.append((sample, Provenance(session=session, file=path.name)))
-                    titles.append(str(path.relative_to(folder) if folder else path))
+            for path, (sample, reading) in batch.usable(paths, results):
+                samples.append((sample, Provenance(session=session, file=path.name)))
+                readings.append(reading)
+                titles.append(str(path.relative_to(folder) if folder else path))
             if samples:
                 known = engine.gallery.find(writer)
                 found = (
@@ -79,15 +102,9 @@ def enroll(
                     else doubts(writer, readings, nobody)
                 )
                 warnings = tuple(f"{doubt.sentence(writer, titles)} {REMEDY}" for doubt in found)
-                enrolled.append((engine.enrol(writer, samples, fit=False), warnings))
+                yield engine.store(writer, samples, readings), warnings
             elif folder is not None:
                 output.message(f"{writer} is left out: none of their files can be read.")
-        if enrolled:
-            engine.warm_up(listener)
-    for added, warnings in enrolled:
-        _report(added, warnings + engine.advice(added.writer.name), as_json=as_json)
-    output.messages(engine.take_notices())
-    batch.finish()
 
 
 def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:

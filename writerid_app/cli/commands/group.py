@@ -1,9 +1,12 @@
 """`writerid group`: sort unlabelled samples by hand."""
 
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
 
+from core.analysis.batch import read_file
 from core.analysis.group import groups_of
 from core.engine import Engine
 from core.errors import WriterIdError
@@ -12,7 +15,6 @@ from core.gallery.entries import Provenance
 from core.gallery.names import clean_name
 from core.identity.enrolment import doubts
 from core.options import Options
-from core.progress import Progress
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import Batch, files_argument
@@ -45,12 +47,10 @@ def group(
     """Sort files, or the files in folders, into groups that are each by one hand."""
     engine, batch = Engine(gallery, options), Batch(as_json=as_json)
     names = {number: clean_name(name) for number, name in naming}
-    paths, readings = list(dict.fromkeys(batch.paths(files))), {}
+    paths, job = list(dict.fromkeys(batch.paths(files))), partial(read_file, hints=hints)
     with output.progress_bar() as listener:
-        for done, path in enumerate(paths):
-            listener(Progress("Reading the writing", done, len(paths)))
-            with batch.file(path):
-                readings[path] = engine.read(read_sample(path, hints))
+        with closing(engine.crew.each(job, paths, listener, "Reading the writing")) as results:
+            readings = {path: reading for path, (_, reading) in batch.usable(paths, results)}
         paths = list(readings)
         found = groups_of(engine, list(readings.values()), listener)
     groups = {number: [paths[row] for row in rows] for number, rows in enumerate(found, 1)}

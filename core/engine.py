@@ -129,8 +129,9 @@ class Engine:
         """Who of the enrolled writers wrote this, if any of them did."""
         sample = as_sample(sample)
         identifier = self.identifier(medium_of(sample), listener, input_kind=input_kind)
-        first = self._embedder.read(sample, list(self.models(medium_of(sample)))[:1])
-        return identifier.verdict(first, in_full=lambda: self.reading_of(sample))
+        return identifier.verdict(
+            self._first_reading(sample), in_full=lambda: self.reading_of(sample)
+        )
 
     def examine(
         self,
@@ -169,7 +170,7 @@ class Engine:
             return GalleryMap((), np.empty((0, 2)), None)
         if self._atlas is None or self._atlas.scorer is not scorer:
             self._atlas = Atlas(scorer)
-        return self._atlas.map(None if sample is None else self.reading_of(sample))
+        return self._atlas.map(None if sample is None else self._first_reading(sample))
 
     def measure(self, samples: Writing | Iterable[Writing]) -> float:
         """About how many words of handwriting the samples hold."""
@@ -276,6 +277,10 @@ class Engine:
 
     def merge(self, source: str, target: str) -> None:
         self.gallery.merge(source, target)
+
+    def _first_reading(self, sample: Sample) -> Reading:
+        """By the first runner alone, which for ink is the cheaper."""
+        return self._embedder.read(sample, list(self.models(medium_of(sample)))[:1])
 
     def _media(self) -> list[Medium]:
         """Those in which somebody has enrolled, or else ink."""

@@ -43,10 +43,11 @@ def weights_of(
     input_kind: str = "",
 ) -> dict[RunnerName, Weights]:
     """How each window weighs for or against `writer`; nothing if they cannot have written it."""
-    scorer = engine.identifier(medium_of(sample), input_kind=input_kind).scorer
-    if writer not in scorer.writers:
+    identifier = engine.identifier(medium_of(sample), input_kind=input_kind)
+    if writer not in identifier.writers:
         return {}
-    return weights_for(scorer, engine.reading_of(sample), writer, listener)
+    verdict = identifier.verdict(reading := engine.reading_of(sample))
+    return weights_for(identifier.scorer, reading, writer, listener, deciding=verdict.opinions)
 
 
 def enrolled_shapes(

@@ -76,7 +76,16 @@ class Snapshot:
     def with_other_input(self, input_kind: str) -> dict[str, frozenset[str]]:
         """The writers all of whose ink is known to be of other kinds of input, with those kinds."""
         return {
-            writer.name: writer.input_kinds
-            for writer in (self.writers if input_kind else ())
-            if writer.input_kinds and writer.input_kinds.isdisjoint((input_kind, ""))
+            name: kinds
+            for kinds, names in (self._names_by_input.items() if input_kind else ())
+            if kinds and kinds.isdisjoint((input_kind, ""))
+            for name in names
         }
+
+    @cached_property
+    def _names_by_input(self) -> dict[frozenset[str], list[str]]:
+        """Worked out once, since every live verdict asks."""
+        names: dict[frozenset[str], list[str]] = {}
+        for writer in self.writers:
+            names.setdefault(writer.input_kinds, []).append(writer.name)
+        return names

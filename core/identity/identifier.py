@@ -20,7 +20,7 @@ MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
 FEWEST_WORDS_FOR_UNKNOWN = 2.0  # since one odd word should turn nobody away
 SOME_WORDS, PLENTY = 4.0, 15.0  # from which a fault can be told; beyond which more adds little
-SURE = 1.0  # log odds beyond a threshold, which the CNN seldom takes back from the pen model
+SURE = 1.0  # log odds from a threshold, across which the CNN seldom moves the pen model
 EVIDENT = 0.7  # of a fault's measure, which clean writing seldom reaches
 OTHER_SETTING = np.log1p(UNLIKE)
 RIVAL = 0.15  # the probability from which a second candidate stands in the first one's way
@@ -81,11 +81,8 @@ class Identifier:
         """
         if self.writers and len(self.scorer.heads) > 1 and not reading.fault:
             first = replace(reading, windows=dict(islice(reading.windows.items(), 1)))
-            found = self.scorer.assess(first.windows) if first.windows else None
-            if found and self._margins(found).max() > SURE:
-                verdict = self._verdict(first, found, one_hand=one_hand)
-                if verdict.decision != "undecided":
-                    return verdict
+            if first.windows and (verdict := self._if_sure(first, one_hand=one_hand)):
+                return verdict
             reading = in_full() if in_full else reading
         words = reading.words
         if reading.fault:  # probabilities would mean nothing
@@ -98,6 +95,16 @@ class Identifier:
         if not reading.windows:
             return Verdict("undecided", (), 1.0, words, TOO_LITTLE, more_will_help=True)
         return self._verdict(reading, self.scorer.assess(reading.windows), one_hand=one_hand)
+
+    def _if_sure(self, reading: Reading, *, one_hand: bool) -> Verdict | None:
+        """One runner's verdict, if it is well past a threshold, or a few words are well short."""
+        found = self.scorer.assess(reading.windows)
+        allowed = reading.words >= np.array([FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN])
+        margin = self._margins(found)[allowed].max(initial=-np.inf)
+        if margin < -SURE and reading.words < SOME_WORDS:
+            return self._verdict(reading, found, one_hand=one_hand)
+        verdict = self._verdict(reading, found, one_hand=one_hand) if margin > SURE else None
+        return verdict if verdict and verdict.decision != "undecided" else None
 
     def _verdict(self, reading: Reading, found: Assessment, *, one_hand: bool) -> Verdict:
         fused = self._opinion(found.ratios[0])

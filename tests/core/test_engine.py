@@ -10,6 +10,7 @@ from core.engine import Engine
 from core.errors import CancelledError, ModelError, SampleError
 from core.evaluation.splicing import spliced
 from core.gallery.entries import Provenance
+from core.identity import identifier
 from core.identity.embedding import merged
 from core.identity.scoring import Backend, Scorer
 from core.ink.ink import Ink
@@ -68,11 +69,14 @@ def test_the_cnn_reads_ink_only_where_the_pen_model_is_unsure(enrolled, monkeypa
     monkeypatch.setattr(cnn, "embed", lambda ink, embed=cnn.embed: read.append(ink) or embed(ink))
     ink = synthetic_writer(1).write("\n".join(SENTENCES[4:7]))
     assert (enrolled.identify(ink).writer, read) == (NAMES[1], [])
-    scrap = ink[: len(ink) // 40]
-    assert set(enrolled.identify(scrap).opinions) == {"bilstm", "cnn"}
-    for sample in (ink, scrap):
-        whole = enrolled.identifier("ink").verdict(enrolled.reading_of(sample))
-        assert enrolled.identify(sample) == whole
+    scrap = ink[: len(ink) // 50]
+    assert (list(enrolled.identify(scrap).opinions), read) == (["bilstm"], [])  # under a word
+    for sure in (identifier.SURE, np.inf):
+        monkeypatch.setattr(identifier, "SURE", sure)
+        for sample in (ink, scrap):
+            whole = enrolled.identifier("ink").verdict(enrolled.reading_of(sample))
+            assert enrolled.identify(sample) == whole
+    assert set(enrolled.identify(ink).opinions) == {"bilstm", "cnn"}
 
 
 def test_probabilities_add_up_and_are_ranked(enrolled):

@@ -25,7 +25,7 @@ LINE_SPACING = 84  # pixels
 MARGIN = 24  # pixels
 TALLEST_LETTER = 36  # pixels; opened ink is enlarged no further
 POINTING_REACH = 14  # pixels
-INK_REACH, MARK_REACH = 3, 3 * BADGE  # pixels from a point to the edge of its line, and of its mark
+INK_REACH, MARK_REACH = 4, 3 * BADGE  # pixels from a point to the edge of its line, and of its mark
 
 
 class Replay:
@@ -239,9 +239,9 @@ class Canvas(Surface):
 
     def _repaint_around(self, xy: Floats, reach: int) -> None:
         if len(xy):
-            low, high = self.view.place(np.array([xy.min(axis=0), xy.max(axis=0)]))
-            area = QRectF(QPointF(*low - reach), QPointF(*high + reach))
-            self.update(area.intersected(self.rect()).toAlignedRect())
+            x, y = self.view.place(xy).clip(0, max(self.width(), self.height())).T.tolist()
+            left, top = int(min(x)) - reach, int(min(y)) - reach
+            self.update(left, top, int(max(x)) + reach - left, int(max(y)) + reach - top)
 
     def _fit(self) -> None:
         """Opened ink fills the view. Written ink stays put, and shrinks only if it must."""

@@ -31,7 +31,7 @@ class RenderState:
     imaginary: bool
 
     def paint(self, painter: QPainter, ink: Ink) -> None:
-        if self.imaginary:
+        if self.imaginary and (ink.start[1:].any() or not ink.down.all()):
             paint_imaginary(painter, ink, self.view)
         colour = self.colours.accent if self.imaginary else self.colours.text
         paint_real(painter, ink, self.view, QColor(colour))
@@ -72,13 +72,15 @@ class InkCache:
                 self._paper(layer)
         first = self.settled(look)
         tail = self._ink_from(first)
-        fresh = first + len(tail) > self._cached
-        if fresh and (len(tail) > LONGEST_TAIL or not growing):
+        final = len(tail)  # points that go into the layer; the last begins what is still open
+        if growing and len(tail) <= LONGEST_TAIL:
+            final = int(tail.start.nonzero()[0].max(initial=-1)) + 1
+        if first + final > self._cached and (final > 1 or not growing):
             with QPainter(self._ink_layer) as layer:
-                look.paint(layer, tail)
-            self._cached, fresh = first + len(tail), False
+                look.paint(layer, tail[:final])
+            self._cached, first, tail = first + final, first + final - 1, tail[final - 1 :]
         painter.drawPixmap(0, 0, self._ink_layer)
-        if fresh:
+        if first + len(tail) > self._cached:
             look.paint(painter, tail)
         if highlights:
             if highlights != self._highlights:

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-DUTY = 0.15  # the share of the engine's time that the questions take
+DUTY = 0.11  # the share of the engine's time that the questions take
 # Between an answer and the next question. A screen shows nothing faster than the first, and a
 # slow computer must still follow the pen.
-SHORTEST_GAP_MS, LONGEST_GAP_MS = 20, 100
+SHORTEST_GAP_MS, LONGEST_GAP_MS = 30, 80
 
 
 class Pacer(QObject):

@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 
 PEN_WIDTH = 2.2  # pixels, at middling pressure
 WIDTH_STEPS = 8  # from no pressure to full; a run of one width is drawn in one call
+ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 BADGE = 9  # pixels: its radius
 LONGEST_PAUSE_MS = 400.0  # in a replay
 UNTIMED_PERIOD_MS = 10.0
@@ -73,13 +74,15 @@ def paint_real(
     painter: QPainter, ink: Ink, view: View, colour: QColor, *, width: float = PEN_WIDTH
 ) -> None:
     """The touching strokes, wider where the pen pressed harder."""
-    pressure = ink.channels.get("pressure", np.full(len(ink), 0.5))
-    table = np.column_stack([view.place(ink.xy), np.clip(pressure, 0, 1)])
+    table = np.full((len(ink), 3), 0.5)  # x, y, pressure
+    table[:, :2] = view.place(ink.xy)
+    if "pressure" in ink.channels:
+        table[:, 2] = ink.channels["pressure"].clip(0, 1)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for first, last in _stroke_ends(ink):
         stroke = _rounded(table[first : last + 1])
         steps = np.rint(stroke[:, 2] * WIDTH_STEPS)
-        cuts = [0, *(np.flatnonzero(np.diff(steps)) + 1).tolist(), len(stroke)]
+        cuts = [0, *((steps[1:] != steps[:-1]).nonzero()[0] + 1).tolist(), len(stroke)]
         for begin, end in pairwise(cuts):
             painter.setPen(_pen(colour, width * (0.5 + steps[begin] / WIDTH_STEPS)))
             _polyline(painter, stroke[begin : end + 1, :2])
@@ -146,24 +149,25 @@ def pace_ms(ink: Ink) -> Floats:
 
 
 def _stroke_ends(ink: Ink) -> Iterator[tuple[int, int]]:
-    lasts = ink.down & np.r_[ink.start[1:] | ~ink.down[1:], True][: len(ink)]
-    return zip(np.flatnonzero(ink.start).tolist(), np.flatnonzero(lasts).tolist(), strict=False)
+    lasts = ink.down.copy()
+    lasts[:-1] &= ink.start[1:] | ~ink.down[1:]
+    return zip(ink.start.nonzero()[0].tolist(), lasts.nonzero()[0].tolist(), strict=False)
 
 
 def _rounded(stroke: Floats) -> Floats:
     """Cut the corners (Chaikin) until the points are close enough to look like a curve."""
     for _ in range(3):
-        steps = np.diff(stroke, axis=0)
+        steps = stroke[1:] - stroke[:-1]
         if len(stroke) < 3 or np.abs(steps[:, :2]).max() < 4:
             break
-        cuts = np.stack([stroke[:-1] + 0.25 * steps, stroke[:-1] + 0.75 * steps], axis=1)
-        stroke = np.vstack([stroke[0], cuts.reshape(-1, 3), stroke[-1]])
+        stroke = stroke.repeat(2, axis=0)
+        stroke[1:-1:2] += 0.25 * steps
+        stroke[2::2] -= 0.25 * steps
     return stroke
 
 
 def _pen(colour: QColor, width: float) -> QPen:
-    style = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    return QPen(colour, width, *style)
+    return QPen(colour, width, *ROUND)
 
 
 def _polyline(painter: QPainter, xy: Floats) -> None:

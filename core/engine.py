@@ -4,7 +4,7 @@ Importing it loads no torch, so the window's process can name its methods as job
 method takes writing, that is a sample, a path or an array.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -148,15 +148,12 @@ class Engine:
 
         `runner` saves the work on the other one's evidence, and a `count` of 0 that of sampling.
         """
-        medium = medium_of(sample := as_sample(sample))
+        sample = as_sample(sample)
         verdict = self.identify(sample, listener, input_kind=input_kind)
-        scorer = self.identifier(medium, input_kind=input_kind).scorer
-        names = list(self.models(medium)) if verdict.candidates else []
-        shown = [runner] if runner in names else names
-        reading = self._embedder.read(
-            sample, [n for n in names if n in {*shown, *verdict.opinions}]
-        )
-        even = {name: found for name, found in reading.windows.items() if name in shown}
+        scorer = self.identifier(medium_of(sample), input_kind=input_kind).scorer
+        reading = self.reading_of(sample, runner and {runner, *verdict.opinions})
+        shown = [runner] if runner and runner in reading.windows else list(reading.windows)
+        even = {name: reading.windows[name] for name in shown if verdict.candidates}
         sampled = {
             name: self._embedder.random_windows(sample, name, count, seed) for name in even if count
         }
@@ -176,10 +173,13 @@ class Engine:
         """About how many words of handwriting the samples hold."""
         return sum((r.words for r in map(self.reading_of, each_of(samples)) if not r.fault), 0.0)
 
-    def reading_of(self, sample: Writing) -> Reading:
-        """The sample's embedded windows, even if there are none or they are a scribble's."""
-        sample = as_sample(sample)
-        return self._embedder.read(sample, list(self.models(medium_of(sample))))
+    def reading_of(self, sample: Writing, runners: Collection[RunnerName] | None = None) -> Reading:
+        """The sample's embedded windows, even if there are none or they are a scribble's.
+
+        `runners` keeps it to some of those that are in use.
+        """
+        names = self.models(medium_of(sample := as_sample(sample)))
+        return self._embedder.read(sample, [n for n in names if runners is None or n in runners])
 
     def read(self, sample: Writing) -> Reading:
         """The sample's embedded windows, or a SampleError if it is blank or a scribble."""

@@ -1,7 +1,7 @@
 """Keeps the examination in step with the writing, the gallery and the user's choices.
 
 A moving pen gets the verdict alone as often as the pacer allows, and on a slower beat the evidence
-that is on show. All the rest of the evidence follows once the pen rests.
+that is on show. The explanations follow once the pen rests.
 """
 
 import itertools
@@ -27,7 +27,7 @@ from writerid_app.link.engine_link import EngineLink
 from writerid_app.link.pacer import Pacer
 from writerid_app.state.view_state import HOLD_S, SteadyVerdict, ViewState
 
-EVIDENCE_S = 0.5  # between examinations while the pen moves; each costs as much as several verdicts
+EVIDENCE_S = 1.0  # between examinations while the pen moves; each costs as much as several verdicts
 LIGHTING_MS = 90  # for which a newly sampled window is lit
 
 
@@ -107,6 +107,8 @@ class Controller(QObject):
             self.newcomer = None
             self._vouched = min(self._vouched, _points_in(self.sample()))
         self.renewed.emit()
+        if self.resting and not edited:  # the evidence is in step, or there is none yet
+            self._examined_s = time.monotonic()
         self._resting.start()
         self._pacer.changed()
 
@@ -134,8 +136,8 @@ class Controller(QObject):
         vars(self.state).update(choices)
         if "seed" in choices:
             self.state.selected = None
-        spared = set() if self.resting else {"pane", "runner", "projected"}
-        if choices.keys() & {"focus", "count", "seed", *spared}:
+        spared = set() if self.resting else {"pane", "projected"}
+        if choices.keys() & {"focus", "count", "seed", "runner", *spared}:
             self._ask()
         self._arrange()
 
@@ -255,7 +257,7 @@ class Controller(QObject):
             self.judged.emit()
 
     def _examine(self, sample: Sample) -> None:
-        state, resting = self.state, self.resting
+        state = self.state
         self._question, self._examined_s = next(self._numbers), time.monotonic()
         pauses = long_pauses(sample) if isinstance(sample, Ink) and self.growing else []
         self.link.request(
@@ -263,10 +265,10 @@ class Controller(QObject):
             sample,
             [point for point in pauses if point >= self._vouched],
             input_kind=self.input_kind,
-            count=state.count if resting or state.sampling else 0,
+            count=state.count if self.resting or state.sampling else 0,
             seed=state.seed,
             focus=state.focus,
-            runner=None if resting else state.runner,
+            runner=state.runner,
             key="examine",
             on_result=partial(self._examined, self._question, sample),
             on_error=partial(self._not_examined, self._question),

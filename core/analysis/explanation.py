@@ -40,14 +40,19 @@ def weights_of(
     writer: str,
     listener: Listener = ignore,
     *,
+    runner: RunnerName | None = None,
     input_kind: str = "",
 ) -> dict[RunnerName, Weights]:
-    """How each window weighs for or against `writer`; nothing if they cannot have written it."""
-    identifier = engine.identifier(medium_of(sample), input_kind=input_kind)
-    if writer not in identifier.writers:
+    """How each window weighs for or against `writer`; nothing if they cannot have written it.
+
+    `runner` saves the work on the other one's windows.
+    """
+    scorer = engine.identifier(medium_of(sample), input_kind=input_kind).scorer
+    if writer not in scorer.writers:
         return {}
-    verdict = identifier.verdict(reading := engine.reading_of(sample))
-    return weights_for(identifier.scorer, reading, writer, listener, deciding=verdict.opinions)
+    deciding = engine.identify(sample, input_kind=input_kind).opinions
+    reading = engine.reading_of(sample, runner and {runner, *deciding})
+    return weights_for(scorer, reading, writer, listener, deciding=deciding, only=runner)
 
 
 def enrolled_shapes(

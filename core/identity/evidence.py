@@ -86,6 +86,7 @@ def weights_for(
     listener: Listener = ignore,
     *,
     deciding: Collection[RunnerName] = (),
+    only: RunnerName | None = None,
 ) -> dict[RunnerName, Weights]:
     """Weighs each window by what the writer's score loses without it: the jackknife.
 
@@ -94,20 +95,24 @@ def weights_for(
     if not reading.windows:
         return {}
     column = scorer.writers.index(writer)
-    ratios = scorer.ratios(reading.windows)[0].astype(np.float64)
-    decided = scorer.ratios(_by(deciding or reading.windows, reading).windows)[0].astype(np.float64)
+    deciders = _by(deciding or reading.windows, reading).windows
+    decided = scorer.ratios(deciders)[0].astype(np.float64)
     rivals = np.r_[np.delete(decided, column), np.log(len(decided))]  # as in `probabilities`
     overall = decided[column] - np.logaddexp.reduce(rivals)
     found = {}
     for name, windows in reading.windows.items():
+        if only not in (None, name):
+            continue
+        readers = {**deciders, name: windows}
+        whole = float(scorer.ratios(readers)[0, column])
         shares = (windows.words + 1e-9) / (windows.words + 1e-9).sum()
         losses = np.zeros(len(windows))
         for first in range(0, len(windows) if len(windows) > 1 else 0, LEFT_OUT_AT_ONCE):
             listener(Progress("Weighing the writing", first, len(windows)))
             rows = np.arange(first, min(first + LEFT_OUT_AT_ONCE, len(windows)))
-            members = {n: np.ones((len(rows), len(w)), bool) for n, w in reading.windows.items()}
+            members = {n: np.ones((len(rows), len(w)), bool) for n, w in readers.items()}
             members[name][np.arange(len(rows)), rows] = False
-            losses[rows] = ratios[column] - scorer.ratios(reading.windows, members)[:, column]
+            losses[rows] = whole - scorer.ratios(readers, members)[:, column]
         # Some loss comes of there being less writing, whichever window goes.
         pull = (
             (losses - shares * losses.sum()) * (1 - shares) / np.maximum(shares, shares.mean() / 2)

@@ -110,7 +110,10 @@ class Identifier:
         fused = self._opinion(found.ratios[0])
         several = not one_hand and HandSplitter(self.scorer, reading).several()
         decision, reason = self._decide(found, fused, reading, several_hands=several)
-        opinions = {name: self._opinion(ratios[0]) for name, ratios in found.by_runner.items()}
+        opinions = {
+            name: fused if ratios is found.ratios else self._opinion(ratios[0])
+            for name, ratios in found.by_runner.items()
+        }
         return Verdict(
             decision,
             fused.candidates,

@@ -9,14 +9,14 @@ def test_changes_share_one_question_which_waits_for_the_last_answer_and_its_gap(
     pacer.due.connect(lambda: asked.append(time.monotonic()))
     for _ in range(3):
         pacer.changed()
-    pause(0.05)
+    pause(0.1)
     assert len(asked) == 1
     answered = time.monotonic()
-    pacer.answered(cost_s=0.06 * DUTY)
+    pacer.answered(cost_s=0.15 * DUTY)
     wait_until(lambda: len(asked) == 2, patience_s=10)
-    assert asked[1] - answered > 0.04 and pacer.waiting
+    assert asked[1] - answered > 0.09 and pacer.waiting
     pacer.answered(cost_s=0)
-    pause(0.05)
+    pause(0.1)
     assert len(asked) == 2 and not pacer.waiting
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from core.engine import Engine
 from core.formats import Hints, write_ink
 from core.formats.spreadsheet import write_table
 from core.sample import Sample
@@ -57,12 +58,21 @@ class FileActions:
             self._save(path, partial(write_ink, ink, path))
 
     def export_posteriors(self) -> None:
-        examination = self.controller.state.examination
+        """Of both runners, though the window holds only those of the one on show."""
+        state, sample = self.controller.state, self.editor.sample()
         title = "Export the evidence"
-        if examination and (
-            path := choose.file_to_save(self.parent, title, "posteriors", "CSV (*.csv)")
-        ):
-            self._save(path, partial(write_table, path, *posterior_table(examination)))
+        if path := choose.file_to_save(self.parent, title, "posteriors", "CSV (*.csv)"):
+            self.controller.link.request(
+                Engine.examine,
+                sample,
+                count=state.count,
+                seed=state.seed,
+                focus=state.focus,
+                input_kind=self.controller.input_kind,
+                on_result=lambda found: self._save(
+                    path, partial(write_table, path, *posterior_table(found))
+                ),
+            )
 
     def _save(self, path: Path, write: Callable[[], None]) -> None:
         if attempt(self.parent, write):

@@ -2,14 +2,13 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-DUTY = 0.11  # the share of the engine's time that the questions take
-# Between an answer and the next question. A screen shows nothing faster than the first, and a
-# slow computer must still follow the pen.
-SHORTEST_GAP_MS, LONGEST_GAP_MS = 30, 80
+PERIOD_MS = 70  # from one question to the next; the CPU time and the delay both follow from it
+DUTY = 1 / 3  # the most of the engine's time that they take, on a slow computer or a full page
+LONGEST_GAP_MS = 200  # after an answer, so that one which had to load the models holds nothing up
 
 
 class Pacer(QObject):
-    """Keeps one question at a time with the engine, and a gap after each in step with its cost."""
+    """Keeps one question at a time with the engine, at an even pace unless they cost too much."""
 
     due = Signal()  # ask now, and call `answered` afterwards
 
@@ -31,13 +30,16 @@ class Pacer(QObject):
     def answered(self, *, cost_s: float) -> None:
         self._asked = False
         gap_ms = 1000 * cost_s * (1 / DUTY - 1)
-        self._gap.start(round(min(max(gap_ms, SHORTEST_GAP_MS), LONGEST_GAP_MS)))
+        if gap_ms > self._gap.remainingTime():
+            self._gap.start(round(min(gap_ms, LONGEST_GAP_MS)))
 
     def reset(self) -> None:
         """No answer is coming, and none is wanted."""
         self._wanted = self._asked = False
+        self._gap.stop()
 
     def _ask_if_due(self) -> None:
         if self._wanted and not self._asked and not self._gap.isActive():
             self._wanted, self._asked = False, True
+            self._gap.start(PERIOD_MS)
             self.due.emit()

@@ -112,6 +112,7 @@ class AnalysisView(Card):
                 (examination, whole.writer),
                 whole.sample,
                 whole.writer,
+                runner=whole.runner,
                 on_result=lambda found: controller.look(
                     weighings=weighed_sets(whole, examination, found)
                 ),

@@ -14,7 +14,9 @@ class IdleQuestion:
         self._controller, self._job, self._key = controller, job, job.__name__
         self._subject: object = None
 
-    def ask(self, subject: object, *args: Any, on_result: Callable[[Any], object]) -> None:
+    def ask(
+        self, subject: object, *args: Any, on_result: Callable[[Any], object], **how: Any
+    ) -> None:
         """Asks, unless it already has about this `subject`."""
         controller = self._controller
         if controller.settled and subject != self._subject:
@@ -27,6 +29,7 @@ class IdleQuestion:
                 key=self._key,
                 on_result=on_result,
                 on_progress=self._give_way,
+                **how,
             )
 
     def withdraw(self) -> None:

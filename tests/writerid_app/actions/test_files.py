@@ -88,6 +88,7 @@ def test_every_hint_can_be_asked_for():
 
 def test_the_posteriors_are_exported_as_the_engine_gave_them(examined, ask, tmp_path):
     choose(examined, "File", "Export the evidence", answer=with_path(tmp_path / "p.csv"))
+    settle(examined)
     header, *rows = csv.reader((tmp_path / "p.csv").read_text("utf-8-sig").splitlines())
     found = ask(Engine.examine, examined.editor.sample())
     for name, sets in (("verdict", found.evidence), ("sampled", found.sampled)):

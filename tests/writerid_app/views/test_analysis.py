@@ -138,6 +138,7 @@ def test_the_cnns_patches_of_the_ink_can_be_shown_instead(examined, ask):
     box = examined.analysis_view.runner
     box.setCurrentIndex(1)
     box.activated.emit(1)
+    settle(examined)
     sampled = ask(Engine.examine, examined.editor.sample()).sampled["cnn"]
     assert (
         spans_of(examined.analysis_view.panes["sampling"].strip) == sampled.windows.spans.tolist()

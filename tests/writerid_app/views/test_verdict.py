@@ -61,7 +61,6 @@ def test_a_moving_pen_gets_the_engines_verdict_and_only_the_evidence_on_show(
     assert window.analysis_view.runner.isVisible()
     controller._resting.start(0)
     settle(window)
-    assert list(state.examination.evidence) == list(state.examination.sampled) == ["bilstm", "cnn"]
     assert bars.bars == bars_of(ask(Engine.identify, window.editor.sample()))
 
 

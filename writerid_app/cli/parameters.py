@@ -22,7 +22,7 @@ gallery_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 device_option = click.option(
-    "--device", default=Options.device, help="cpu, cuda or mps.  [default: the best]"
+    "--device", default=Options.device, help="cpu, cpu-float32, cuda or mps.  [default: the best]"
 )
 source_option = click.option(
     "--source", "sources", multiple=True, help="Use only this source of a packed corpus."

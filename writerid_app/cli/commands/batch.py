@@ -37,7 +37,9 @@ def batch_command(
         for path, result in zip(paths, found, strict=True):
             if isinstance(result, SampleError):
                 batch.fail(path, result)
-            outcomes[path] = str(result) if isinstance(result, SampleError) else result
+                outcomes[path] = output.reworded(str(result))
+            else:
+                outcomes[path] = result
     write_outcomes(to, outcomes.items())
     tally = Counter(cells_of(outcome)[0] for outcome in outcomes.values())
     output.message(f"Saved {to}" + "".join(f", {n:,} {what}" for what, n in tally.items()) + ".")

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 import click
+from threadpoolctl import threadpool_limits
 
 from core.analysis.batch import read_file
 from core.engine import Engine
@@ -64,7 +65,9 @@ def enroll(
     with output.progress_bar() as listener:
         enrolled = list(_store(engine, batch, writers, folder, session, hints, listener))
         if enrolled:
-            engine.warm_up(listener)
+            # On a fit's small products, numpy's and scipy's threads only hinder each other.
+            with threadpool_limits(1, "blas"):
+                engine.warm_up(listener)
         names = [added.writer.name for added, _ in enrolled]
         advice = engine.crew.all(Engine.advice, names, listener, "Checking the writers")
     for (added, warnings), more in zip(enrolled, advice, strict=True):

@@ -175,10 +175,11 @@ class Crew:
                         except Empty:
                             break
                         _send(requests, (task.job, task.item, task.folder))
-                    if not sent:
+                    if sent:
+                        sent[0].reply.set_result(pickle.load(replies))
+                        sent.popleft()
+                    elif not self._busy:
                         return
-                    sent[0].reply.set_result(pickle.load(replies))
-                    sent.popleft()
         except Exception:  # it could not start, or ran out of memory, and another would too
             self._broken = True
             for task in sent:

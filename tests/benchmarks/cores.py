@@ -51,7 +51,8 @@ def run(arguments, cores):
 
 
 def two_against_one(material):
-    run(["doctor"], 1)  # so that neither side has to compile or fetch the program
+    first = next(folder_of(material, "ink", LINES["search"]).glob("*/*"))
+    run(["embed", first, "--to", "table.csv"], 1)  # so that neither side has to load it from disk
     for name, lines in LINES.items():
         medium = "scan" if name == "embed" else "ink"
         files = sorted((folder := folder_of(material, medium, lines)).glob("*/*"))

@@ -107,9 +107,14 @@ def _negated(engine, item):
     return -item
 
 
-def test_an_idle_helper_ends(monkeypatch):
-    monkeypatch.setattr(crews, "LINGER_S", 0.5)
-    helper, deadline = await_helper(Crew(Stand(), lambda: Stand)), time.monotonic() + 30
+def test_a_helper_waits_for_a_slow_caller_and_ends_once_it_is_not_needed(monkeypatch):
+    monkeypatch.setattr(crews, "LINGER_S", 0.2)
+    results = Crew(Stand(), lambda: Stand).each(WORK, range(10_000))
+    helper = next(process for _, process in results if process != os.getpid())
+    time.sleep(1)
+    assert psutil.pid_exists(helper)
+    results.close()
+    deadline = time.monotonic() + 30
     while psutil.pid_exists(helper) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not psutil.pid_exists(helper)

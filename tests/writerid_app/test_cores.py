@@ -57,7 +57,7 @@ def test_a_helper_changes_no_result_even_if_the_models_file_has_gone(tmp_path, m
         with pytest.raises(SampleError):
             on_first_file(engine, identify_file, [broken], Hints(), "b")
     finally:
-        monkeypatch.setattr(crew, "LINGER_S", 0)
+        monkeypatch.setattr(crew, "LINGER_S", 0.05)
         await_helper(engine.crew)
         for helper in engine.crew._helpers:
             helper.join()

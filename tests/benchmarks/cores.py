@@ -1,6 +1,7 @@
 """Whole commands on two cores beside one, by the wall clock. The machine must be idle."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from tests.benchmarks.material import KNOWN, ONE_THREAD
 from tests.benchmarks.timing import faster, figure
 from tests.pages import saved
 
+NUMBER = re.compile(rb"-?\d+\.\d+(?:e-?\d+)?")
 WRITERS = 40
 # Lines of each writer, for about 12 s on one core. Start-up takes a second that cannot be shared.
 LINES = {"batch": 32, "search": 16, "embed": 16, "enroll": 8}
@@ -47,7 +49,16 @@ def run(arguments, cores):
         )
         seconds, table = time.perf_counter() - begun, Path(home, "table.csv")
         assert done.returncode in (0, 1) and (done.stdout or table.exists()), done.stderr
-        return seconds, (done.stdout, done.stderr, table.exists() and table.read_bytes())
+        return seconds, done.stdout + done.stderr + (table.read_bytes() if table.exists() else b"")
+
+
+def difference(found, expected):
+    if found == expected:
+        return "is the same"
+    if NUMBER.sub(b"", found) != NUMBER.sub(b"", expected):
+        return "DIFFERS"
+    pairs = zip(NUMBER.findall(found), NUMBER.findall(expected), strict=True)
+    return f"has numbers that differ by up to {max(abs(float(a) - float(b)) for a, b in pairs):.0e}"
 
 
 def two_against_one(material):
@@ -65,4 +76,4 @@ def two_against_one(material):
         (one, expected), (two, found) = (run([name, *arguments], cores) for cores in (1, 2))
         what = f"writerid {name}, {len(files):,} {medium} files, two cores / one"
         faster(what, two, one, floor=1.6, goal=1.9)
-        figure("Its output", "is the same" if found == expected else "DIFFERS")
+        figure("Its output", difference(found, expected))

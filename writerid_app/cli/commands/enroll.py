@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -14,9 +15,10 @@ from core.engine import Engine
 from core.errors import GalleryError
 from core.formats import Hints
 from core.gallery.change import Added
-from core.gallery.entries import Provenance
+from core.gallery.digest import digest_of
+from core.gallery.entries import Provenance, SampleEntry
 from core.gallery.names import clean_name
-from core.identity.enrolment import doubts
+from core.identity.enrolment import Doubt, doubts
 from core.options import Options
 from core.progress import Listener
 from core.wording import counted
@@ -26,6 +28,14 @@ from writerid_app.cli.hints import hint_options
 from writerid_app.cli.parameters import engine_options, gallery_option, json_option
 
 REMEDY = "Unless a second script or pen explains it, `writerid remove --sample` takes a file out."
+
+
+@dataclass(frozen=True)
+class _Enrolled:
+    added: Added
+    entries: list[SampleEntry]  # one for each file
+    titles: list[str]
+    doubts: tuple[Doubt, ...] | None  # a new writer's can wait, and be weighed on any core
 
 
 @click.command("enroll")
@@ -68,10 +78,9 @@ def enroll(
             # On a fit's small products, numpy's and scipy's threads only hinder each other.
             with threadpool_limits(1, "blas"):
                 engine.warm_up(listener)
-        names = [added.writer.name for added, _ in enrolled]
-        advice = engine.crew.all(Engine.advice, names, listener, "Checking the writers")
-    for (added, warnings), more in zip(enrolled, advice, strict=True):
-        _report(added, warnings + more, as_json=as_json)
+        warnings = engine.crew.all(_warnings, enrolled, listener, "Checking the writers")
+    for each, theirs in zip(enrolled, warnings, strict=True):
+        _report(each.added, theirs, as_json=as_json)
     output.messages(engine.take_notices())
     batch.finish()
 
@@ -84,11 +93,10 @@ def _store(
     session: str,
     hints: Hints,
     listener: Listener,
-) -> Iterator[tuple[Added, tuple[str, ...]]]:
-    """Enrols each writer without a fit, and gives the doubts about their files."""
+) -> Iterator[_Enrolled]:
+    """Enrols each writer, without a fit."""
     # One fit serves every writer's check, since a writer's own samples are as they were until then.
     earlier = cache(engine.identifier)
-    nobody = partial(engine.identifier_of, writers={})
     files, job = list(chain(*writers.values())), partial(read_file, hints=hints)
     with closing(engine.crew.each(job, files, listener, "Enrolling")) as results:
         for writer, paths in writers.items():
@@ -99,15 +107,21 @@ def _store(
                 titles.append(str(path.relative_to(folder) if folder else path))
             if samples:
                 known = engine.gallery.find(writer)
-                found = (
-                    doubts(known.name, readings, earlier)
-                    if known
-                    else doubts(writer, readings, nobody)
-                )
-                warnings = tuple(f"{doubt.sentence(writer, titles)} {REMEDY}" for doubt in found)
-                yield engine.store(writer, samples, readings), warnings
+                found = doubts(known.name, readings, earlier) if known else None
+                added = engine.store(writer, samples, readings)
+                entries = {entry.digest: entry for entry in added.writer.samples}
+                yield _Enrolled(added, [entries[digest_of(s)] for s, _ in samples], titles, found)
             elif folder is not None:
                 output.message(f"{writer} is left out: none of their files can be read.")
+
+
+def _warnings(engine: Engine, enrolled: _Enrolled) -> tuple[str, ...]:
+    name, found = enrolled.added.writer.name, enrolled.doubts
+    if found is None:
+        nobody = partial(engine.identifier_of, writers={})
+        found = doubts(name, list(map(engine.stored, enrolled.entries)), nobody)
+    sentences = (f"{doubt.sentence(name, enrolled.titles)} {REMEDY}" for doubt in found)
+    return *sentences, *engine.advice(name)
 
 
 def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:

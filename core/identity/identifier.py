@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from core.blas import one_blas_thread
 from core.identity.calibration import Features, answer_odds, probabilities
 from core.identity.embedding import Reading
 from core.identity.hands import HandSplitter
@@ -67,6 +68,7 @@ class Identifier:
         scorer = self.scorer.without(*others)
         return replace(self, scorer=scorer, others_enrolled=True, inputs=inputs)
 
+    @one_blas_thread()
     def verdict(
         self,
         reading: Reading,

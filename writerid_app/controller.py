@@ -286,6 +286,8 @@ class Controller(QObject):
         self._answered(question)
         examination, newcomer = found
         self.problem, self.aligned = "", True
+        if isinstance(sample, Ink):
+            sample = examination.verdict.layout.upright(sample)
         self.state.sample, self.state.examination = sample, examination
         self._steady.offer(examination.verdict, now_s=time.monotonic())
         if self.resting and not self.waiting:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.errors import SampleError
 from core.ink.ink import Ink
-from core.ink.passages import passages
+from core.ink.reader import layout_of
 from core.ink.render import Pen, Trail, draw, lay_out
 from core.sample import Sample
 from core.scan.lines import Line, find_lines
@@ -76,7 +76,7 @@ class Lettering:
 
 
 def lettering_of(sample: Sample) -> Iterator[Lettering]:
-    """A scan's lines, or each line's worth of ink, bar those too slight to measure."""
+    """A scan's lines, or each line's worth of an ink's writing, bar those too slight to measure."""
     for source, picture in _pictures(sample):
         if (picture > INKED).any():
             line = _measured(source, picture)
@@ -92,8 +92,9 @@ def _pictures(sample: Sample) -> Iterator[tuple[Trail | Line, Picture]]:
             return
         yield from ((line, line.fine) for line in lines)
     elif sample.stroke_count:
-        for rows in passages(sample):
-            if trail := lay_out(sample[rows]):
+        layout = layout_of(sample)
+        for rows in layout.passages(upright := layout.upright(sample)):
+            if trail := lay_out(upright[rows]):
                 picture = draw(trail.xy, trail.start, (ROWS, int(trail.length * UNIT) + 1), Pen())
                 yield replace(trail, points=trail.points + rows.start), picture
 

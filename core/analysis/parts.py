@@ -13,7 +13,7 @@ from core.ink.ink import Ink
 from core.progress import Listener, ignore
 from core.sample import Sample, medium_of
 from core.windows import Windows
-from core.wording import counted
+from core.wording import counted, numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,7 @@ class Hand:
     @property
     def extent(self) -> str:
         words = f"about {counted(max(round(self.verdict.words), 1), 'word')}"
-        runs = ", ".join(f"{a}–{b}" if b > a else f"{a}" for a, b in self.runs)
-        return f"{self.unit}{'s' * (not runs.isdigit())} {runs}; {words}"
+        return f"{numbered(self.unit, self.runs)}; {words}"
 
 
 def who_wrote_what(engine: Engine, sample: Sample, listener: Listener = ignore) -> list[Hand]:
@@ -52,10 +51,16 @@ def hands_in(
     segments, labels = search.segments, search.labels()
     changes = np.flatnonzero(np.diff(labels, prepend=-1))
     if isinstance(sample, Ink):
-        stretches, owners, unit = _strokes(sample, segments, changes), labels[changes], "stroke"
+        sample = reading.layout.upright(sample)  # a short stretch may not show which way is up
+        stretches, rows = _within(
+            _strokes(sample, segments, changes), reading.layout.writing(sample)
+        )
+        owners = run_owners = labels[changes][rows]
+        unit = "stroke"
         runs = sample.start.cumsum()[stretches.spans.clip(max=len(sample) - 1)].clip(min=1)
     else:
         stretches, owners, unit = _lines(segments), labels, "line"
+        run_owners = labels[changes]
         runs = (
             segments.starts[np.column_stack([changes, np.r_[changes[1:], len(segments)] - 1])] + 1
         )
@@ -74,7 +79,7 @@ def hands_in(
             identifier.verdict(writing(hand), one_hand=True),
             stretches[owners == hand],
             unit,
-            [(first, last) for first, last in runs[labels[changes] == hand].tolist()],
+            [(first, last) for first, last in runs[run_owners == hand].tolist()],
         )
         for hand in range(labels.max() + 1)
     ]
@@ -95,6 +100,19 @@ def _strokes(ink: Ink, segments: Segments, changes: Indices) -> Windows:
     spans = np.column_stack([firsts, np.r_[firsts[1:], len(ink)].astype(np.int64) - 1])
     words = np.add.reduceat(segments.words, changes).astype(np.float32)
     return Windows.on_ink(np.empty((len(spans), 0), np.float32), words, spans)
+
+
+def _within(stretches: Windows, writing: list[slice]) -> tuple[Windows, Indices]:
+    """The stretches cut so as to leave drawings out, and the row from which each piece comes."""
+    firsts = np.maximum(stretches.spans[:, :1], [rows.start for rows in writing])
+    lasts = np.minimum(stretches.spans[:, 1:], [rows.stop - 1 for rows in writing])
+    rows, spans = (
+        np.nonzero(firsts <= lasts)[0],
+        np.stack([firsts, lasts], axis=-1)[firsts <= lasts],
+    )
+    sizes = spans[:, 1] - spans[:, 0] + 1
+    words = stretches.words[rows] * sizes / np.bincount(rows, sizes)[rows]
+    return replace(stretches[rows], spans=spans, words=words.astype(np.float32)), rows
 
 
 def _lines(segments: Segments) -> Windows:

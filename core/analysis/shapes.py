@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from core.analysis.lettering import INKED, ROWS, Lettering, lettering_of
 from core.gallery.digest import digest_of
 from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS, InkLayout
+from core.ink.reader import layout_of
 from core.ink.render import Trail
 from core.progress import Listener, Progress, ignore
 from core.sample import Sample, medium_of
@@ -51,7 +53,7 @@ STAGE = "Looking for the same letters"
 class Excerpt:
     """A letter or two of one sample. Its windows have one row, with a place and no embedding."""
 
-    sample: Sample
+    sample: Sample  # if ink, turned upright
     source: int  # which of the writer's samples that is
     window: Windows
     around: Windows  # the same with its neighbours
@@ -74,6 +76,7 @@ class _Track:
     path: NDArray[np.complex128] | None = None  # (frames,) an ink's places, in x-heights
     line: Line | None = None  # a scan's, without its picture
     number: int = 0  # of that line
+    layout: InkLayout = AS_IT_IS  # of an ink
 
     def window(self, first: int, end: int) -> Windows:
         frames = np.arange(max(first, 0), min(end, len(self.frames)))
@@ -129,7 +132,8 @@ class _Piece:
     def excerpt(self, sample: Sample, source: int = 0, likeness: float = 1.0) -> Excerpt:
         window = self.track.window(self.first, self.end)
         around = self.track.window(self.first - AROUND, self.end + AROUND)
-        return Excerpt(sample, source, window, around, likeness)
+        shown = self.track.layout.upright(sample) if isinstance(sample, Ink) else sample
+        return Excerpt(shown, source, window, around, likeness)
 
     def overlaps(self, other: "_Piece") -> bool:
         return self.track is other.track and self.first < other.end and other.first < self.end
@@ -298,6 +302,7 @@ def _pitch(line: Lettering) -> float:
 
 def _along_path(line: Lettering, trail: Trail, ink: Sample) -> _Track:
     """Evenly spaced along the path, lifts included, so that joined letters match separate ones."""
+    assert isinstance(ink, Ink)
     x, y = UNIT * trail.xy.T.astype(np.float64)
     level = (y + (ROWS - line.top - line.base) / 2) / max(line.x_height, UNIT / 2)
     path = (x + line.lean * y) * USUAL_PITCH / max(_pitch(line), UNIT / 6) + 1j * level
@@ -316,12 +321,12 @@ def _along_path(line: Lettering, trail: Trail, ink: Sample) -> _Track:
     height = np.tanh(even.imag / 1.5) * 1.5
     features = [near.real, near.imag, 1.2 * far.real, 1.2 * far.imag, 1.2 * height]
     points = trail.points[np.rint(places).astype(np.int64)]
-    return _Track(np.column_stack(features).astype(np.float32), blank, points, even)
+    frames = np.column_stack(features).astype(np.float32)
+    return _Track(frames, blank, points, even, layout=layout_of(ink))
 
 
-def _returns(trail: Trail, ink: Sample) -> NDArray[np.bool_]:
+def _returns(trail: Trail, ink: Ink) -> NDArray[np.bool_]:
     """(points - 1,) the jumps to a new line, which a trail sets close beside the last."""
-    assert isinstance(ink, Ink)
     written, laid = (np.hypot(*np.diff(xy, axis=0).T) for xy in (ink.xy[trail.points], trail.xy))
     lifts = trail.start[1:]
     return np.asarray(

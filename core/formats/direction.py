@@ -10,6 +10,7 @@ import numpy as np
 from core.formats.hints import AmbiguityError, YAxis
 from core.formats.points import Floats
 from core.ink.ink import Ink
+from core.ink.reader import layout_of
 from core.letter_height import letter_height
 
 STEP = 0.2  # letter heights
@@ -19,11 +20,19 @@ HARMONICS = np.array([(1, 0), (2, 0), (3, 0), (1, -1), (2, -1), (-1, 2)])
 WEIGHTS = np.array([0.92, -0.74, -0.47, 0.75, 0.43, 0.44, 0.2])
 SURE = 2.5
 AGAINST_CUSTOM = (1.0, 5.0)  # evidence against a format's custom: enough to ask, and to overrule
+GLANCE = 5000  # points: a few lines
+UNSTATED = (
+    "The file does not say which way y grows, and its writing does not show it. "
+    "Give --y-axis down (as on a screen) or --y-axis up (as on a graph)."
+)
 
 
 def upright(ink: Ink, stated: YAxis | None, *, custom: YAxis | None = None) -> Ink:
     """`ink` with y growing downward. `custom` is what the format's writers nearly always do."""
     direction = stated or _worked_out(float(measures(ink) @ WEIGHTS), custom)
+    # Strokes also run upward on a tablet that is turned round, and a flip would mirror its ink.
+    if direction == "up" and "up" not in (stated, custom) and _upside_down(ink):
+        raise AmbiguityError(UNSTATED, "y_axis")
     return ink if direction == "down" else ink.transformed(np.diag([1.0, -1.0]))
 
 
@@ -33,11 +42,12 @@ def _worked_out(score: float, custom: YAxis | None) -> YAxis:
         return custom
     if abs(score) > (AGAINST_CUSTOM[1] if custom else SURE):
         return likelier
-    raise AmbiguityError(
-        "The file does not say which way y grows, and its writing does not show it. "
-        "Give --y-axis down (as on a screen) or --y-axis up (as on a graph).",
-        "y_axis",
-    )
+    raise AmbiguityError(UNSTATED, "y_axis")
+
+
+def _upside_down(ink: Ink) -> bool:
+    layout = layout_of(ink[:GLANCE])
+    return layout.turns == 2 and not layout.mirrored
 
 
 def measures(ink: Ink) -> Floats:

@@ -12,9 +12,11 @@ from core.collector import importing
 from core.errors import ModelError
 from core.gallery.digest import digest_of
 from core.ink.ink import Ink
+from core.ink.jumps import POSITION_JUMPS, position_jumps
+from core.ink.layout import AS_IT_IS, InkLayout
 from core.ink.normalise import STEPS_PER_WORD
 from core.ink.passages import passages
-from core.ink.plausibility import POSITION_JUMPS, why_not_handwriting
+from core.ink.reader import InkReader
 from core.models.architectures import runner_type
 from core.models.files import Model, read_model, shipped_model
 from core.options import RunnerChoice
@@ -35,7 +37,12 @@ class Reading:
 
     medium: Medium
     windows: Mapping[RunnerName, Windows]  # only runners that found something to read
-    fault: str = ""  # why this is not handwriting
+    layout: InkLayout = AS_IT_IS  # of ink: which way up it lay, and what was left out
+
+    @property
+    def fault(self) -> str:
+        """Why this is not handwriting, if it is not."""
+        return self.layout.fault
 
     @property
     def words(self) -> float:
@@ -50,8 +57,8 @@ def merged(readings: Sequence[Reading]) -> Reading:
         name: Windows.join([r.windows[name] for r in readings if name in r.windows])
         for name in names
     }
-    fault = readings[0].fault if all(reading.fault for reading in readings) else ""
-    return Reading(readings[0].medium, windows, fault)
+    refused = all(reading.fault for reading in readings)
+    return Reading(readings[0].medium, windows, readings[0].layout if refused else AS_IT_IS)
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,8 @@ class Embedder:
         self._models, self._device = models, device
         self._runners: dict[RunnerName, Runner] = {}
         self._recent: dict[Hashable, Any] = {}
-        self._last: tuple[Sample, list[_Passage], str] | None = None
+        self._last: tuple[Sample, list[_Passage], InkLayout] | None = None
+        self._ink_reader = InkReader()
 
     @cached_property
     def compute(self) -> "Compute":
@@ -109,13 +117,13 @@ class Embedder:
         return notices
 
     def read(self, sample: Sample, names: Sequence[RunnerName]) -> Reading:
-        """Embeds evenly spaced windows. Scribbled passages are left out, unless all are."""
-        parts, fault = self._passages(sample)
+        """Embeds evenly spaced windows, upright. Drawings are left out, unless there is no more."""
+        parts, layout = self._passages(sample)
         found = {
             name: Windows.join([_placed(self._even(self.runner(name), p), p) for p in parts])
             for name in names
         }
-        return Reading(medium_of(sample), {name: w for name, w in found.items() if len(w)}, fault)
+        return Reading(medium_of(sample), {name: w for name, w in found.items() if len(w)}, layout)
 
     def random_windows(self, sample: Sample, name: RunnerName, count: int, seed: int) -> Windows:
         """Embeds up to `count` windows at random places. Most stay chosen as the ink grows."""
@@ -123,6 +131,7 @@ class Embedder:
 
     def forget(self) -> None:
         self._recent.clear()
+        self._ink_reader.forget()
         self._last = None
 
     def _random_windows(
@@ -144,24 +153,23 @@ class Embedder:
             key = (runner.model.fingerprint, part.key, here.tobytes())
             yield _placed(self._remembered(key, embed), part)
 
-    def _passages(self, sample: Sample) -> tuple[list[_Passage], str]:
+    def _passages(self, sample: Sample) -> tuple[list[_Passage], InkLayout]:
         """Splits a sample into passages of about a line. The last sample's are cached."""
         if self._last is None or self._last[0] is not sample:
             self._last = sample, *self._cut(sample)
         return self._last[1:]
 
-    def _cut(self, sample: Sample) -> tuple[list[_Passage], str]:
+    def _cut(self, sample: Sample) -> tuple[list[_Passage], InkLayout]:
         if not isinstance(sample, Ink):
-            return [_Passage(sample, 0, digest_of(sample))], ""
-        parts = [self._passage(sample, rows) for rows in passages(sample)]
-        faults = [
-            self._remembered(part.key, partial(why_not_handwriting, part.sample))  # type: ignore[arg-type]
-            for part in parts
-        ]
-        if POSITION_JUMPS in faults:  # none of this pen's ink can be trusted
-            return parts, POSITION_JUMPS
-        writing = [part for part, fault in zip(parts, faults, strict=True) if not fault]
-        return (writing, "") if writing else (parts, faults[0])
+            return [_Passage(sample, 0, digest_of(sample))], AS_IT_IS
+        layout = self._ink_reader.layout(sample)
+        ink = layout.upright(sample)
+        parts = [self._passage(ink, rows) for rows in layout.passages(ink)]
+        # A jumping pen's ink looks like a drawing, and none of that pen's ink can be trusted.
+        every = [self._passage(ink, rows) for rows in passages(ink)] if layout.left_out else parts
+        if any(self._remembered(p.key, partial(position_jumps, p.sample)) for p in every):  # type: ignore[arg-type]
+            return every, InkLayout(fault=POSITION_JUMPS)
+        return parts, layout
 
     def _passage(self, ink: Ink, rows: slice) -> _Passage:
         time_ms = None if ink.time_ms is None else ink.time_ms[rows]

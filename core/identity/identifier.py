@@ -93,7 +93,7 @@ class Identifier:
             )
         if not self.writers:
             decision, reason = self._stranger(reading.medium)
-            return Verdict(decision, (), 1.0, words, reason)
+            return Verdict(decision, (), 1.0, words, reason, layout=reading.layout)
         if not reading.windows:
             return Verdict("undecided", (), 1.0, words, TOO_LITTLE, more_will_help=True)
         return self._verdict(reading, self.scorer.assess(reading.windows), one_hand=one_hand)
@@ -125,6 +125,7 @@ class Identifier:
             opinions,
             several_hands=several,
             more_will_help=reason in (TOO_LITTLE, NOT_SURE),
+            layout=reading.layout,
         )
 
     def _opinion(self, ratios: Floats) -> Opinion:

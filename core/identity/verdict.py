@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from core.ink.layout import AS_IT_IS, MAYBE_MIRRORED, InkLayout
 from core.windows import RunnerName
 from core.wording import counted, percent
 
@@ -42,6 +43,7 @@ class Verdict:
     several_hands: bool = False  # more than one person wrote this, so nobody is named
     more_will_help: bool = False  # it is undecided for want of writing, and for no other cause
     scribble: bool = False  # this is not handwriting, so it can be neither ranked nor enrolled
+    layout: InkLayout = AS_IT_IS  # of ink: which way up it lay, and what was left out
 
     @property
     def writer(self) -> str | None:
@@ -66,9 +68,16 @@ class Verdict:
         return f"{self.writer} ({percent(self.candidates[0].probability)})"
 
     @property
+    def notes(self) -> list[str]:
+        """Sentences on how ink was read, if not just as it is."""
+        doubted = self.layout.maybe_mirrored and self.writer is None
+        return self.layout.notes + [MAYBE_MIRRORED] * doubted
+
+    @property
     def detail(self) -> str:
-        """The sentence that goes under the headline."""
-        return self.reason or f"Identified from about {counted(max(round(self.words), 1), 'word')}."
+        """What goes under the headline."""
+        named = f"Identified from about {counted(max(round(self.words), 1), 'word')}."
+        return " ".join([self.reason or named, *self.notes])
 
     def outcomes(self, truth: str, *, enrolled: bool) -> dict[str, bool]:
         """Which of the outcomes that are open to this writer came about, keyed as OUTCOMES."""

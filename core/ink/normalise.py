@@ -17,7 +17,7 @@ WORD_GAP = 2.0  # letter heights; stands in for the jump to a new line
 NEW_LINE = (5.0, 1.5)  # letter heights back and down, at least, in that jump
 LONGEST_REST = 5  # steps
 MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
-RECENT_INKS = 32  # a page of passages, each read for plausibility and then at several rates
+RECENT_INKS = 32  # a page of passages, each read at several rates
 
 
 @dataclass(frozen=True)

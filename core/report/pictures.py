@@ -14,6 +14,8 @@ from core.analysis.histogram import AXIS, KINDS, histogram_of
 from core.analysis.shapes import Excerpt
 from core.analysis.traits import Range
 from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS, InkLayout
+from core.ink.reader import layout_of
 from core.sample import Sample
 from core.scan.extent import extent_of
 from core.scan.overlay import OPACITY, READ, Overlay
@@ -52,7 +54,9 @@ def whole(
 ) -> list[Picture]:
     """The ink, or each page of the `overlays`, upright and cut to its writing."""
     if isinstance(sample, Ink):
-        return [_ink(sample, marks, room, INK)]
+        layout = layout_of(sample)
+        legend = [("", note.removesuffix(".")) for note in layout.notes]
+        return [replace(_ink(layout.upright(sample), marks, room, INK, layout), legend=legend)]
     pictures = []
     for overlay in overlays:
         page = overlay.page
@@ -167,7 +171,9 @@ def histogram(comparison: Comparison, size: Size) -> Picture:
     return _encoded(image, "PNG")
 
 
-def _ink(ink: Ink, marks: Sequence[Mark], room: Size, colour: str) -> Picture:
+def _ink(
+    ink: Ink, marks: Sequence[Mark], room: Size, colour: str, layout: InkLayout = AS_IT_IS
+) -> Picture:
     fine = 2 * SHARPNESS  # drawn large and reduced, since Pillow's lines are not smoothed
     touching = ink.xy[ink.down] if ink.down.any() else ink.xy
     low, extent = touching.min(axis=0), np.maximum(np.ptp(touching, axis=0), 1e-9)
@@ -175,7 +181,8 @@ def _ink(ink: Ink, marks: Sequence[Mark], room: Size, colour: str) -> Picture:
     width, height = (extent * scale + 2 * MARGIN * fine).astype(int).tolist()
     image = Image.new("RGB", (width, height), "white")
     draw = ImageDraw.Draw(image)
-    layers = [(ink, GREY if marks else colour, 1.1)]
+    layers = [(ink[slice(*drawing.points)], FRAME, 0.8) for drawing in layout.left_out]
+    layers += [(ink[rows], GREY if marks else colour, 1.1) for rows in layout.writing(ink)]
     layers += [(ink[a : b + 1], tint, 1.8) for windows, tint in marks for a, b in windows.spans]
     for part, tint, weight in layers:
         for stroke in part.strokes():

@@ -60,6 +60,12 @@ READERS = {
         "core.training.pages.batches:PageBatches",
         ("fonts",),
     ),
+    "ink-reader": Reader(
+        "ink_reader",
+        ("ink",),
+        "core.training.ink_reader:Network",
+        "core.training.ink_reader:InkReaderBatches",
+    ),
 }
 
 _PAPERS: dict[str, Any] = {"aside_sources": (), "held_out": 1 / 3}
@@ -79,6 +85,7 @@ RECIPES = {
     "deepwriter": _DEEPWRITER,
     "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
     "page-reader": Recipe("page-reader", 56_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
+    "ink-reader": Recipe("ink-reader", 10_000, 12, 0.006, 0.05, width=80),
 }
 
 # What changes when a recipe starts from a trained model.

@@ -253,7 +253,7 @@ def test_the_check_warns_of_a_second_name(enrolled):
 
 def test_a_scribble_is_never_enrolled_and_has_no_candidates(engine):
     before, spiral = engine.snapshot(), junk(0)["spiral"]
-    with pytest.raises(SampleError, match="spirals"):
+    with pytest.raises(SampleError, match="not handwriting"):
         enrol(engine, "Doodler", [*lines(4), spiral])
     assert engine.snapshot() == before
     verdict = engine.identify(spiral)

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.gallery.entries import Provenance
 from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS
+from core.ink.reader import layout_of
 from core.letter_height import letter_height
 from writerid_app.capture.autosave import load_draft, save_draft
 from writerid_app.capture.ink_cache import InkCache, RenderState
@@ -57,6 +59,7 @@ class Canvas(Surface):
         self.placeholder = placeholder
         self.guide_lines = True
         self._cache = InkCache(self._shown, self._paint_paper)
+        self._layout = AS_IT_IS  # of opened ink, which is shown upright and kept as it lies
         self._imaginary = False
         self._highlights: Sequence[Highlight] = ()
         self._replay: Replay | None = None
@@ -85,7 +88,7 @@ class Canvas(Surface):
 
     def ink(self) -> Ink:
         """What is shown, corrected for a stretched mapping if it was written here."""
-        ink = self._shown(0)
+        ink = self._so_far(0)
         if self.page.opened is not None or self.page.origin.stretch == 1:
             return ink
         return ink.transformed(np.diag([1 / self.page.origin.stretch, 1]))
@@ -188,6 +191,10 @@ class Canvas(Surface):
             self._save_draft()
 
     def _shown(self, first: int) -> Ink:
+        ink = self._so_far(first)
+        return ink if self.page.opened is None else self._layout.upright(ink)
+
+    def _so_far(self, first: int) -> Ink:
         if self._replay and self.page.opened is not None:
             return self.page.opened[first : self._replay.shown]
         return self.page.ink(first)
@@ -219,6 +226,7 @@ class Canvas(Surface):
         afresh = self.page.edition != self._announced[0] or not self._announced[1]
         if self.page.edition != self._announced[0]:
             self._replay, self._highlights = replay, ()
+            self._layout = AS_IT_IS if self.page.opened is None else layout_of(self.page.opened)
             self._fit()
         state = (self.page.edition, self._replay.shown if self._replay else len(self.page))
         finished = self._finished != self.machine.finished
@@ -245,7 +253,7 @@ class Canvas(Surface):
 
     def _fit(self) -> None:
         """Opened ink fills the view. Written ink stays put, and shrinks only if it must."""
-        ink = self.page.ink()
+        ink = self._layout.upright(self.page.ink())
         xy = ink.xy[ink.down]
         if self.page.opened is not None:
             room = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)

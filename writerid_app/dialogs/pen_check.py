@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from core.ink.ink import Ink
-from core.ink.plausibility import position_jumps
+from core.ink.jumps import position_jumps
 from writerid_app.capture.canvas import Canvas
 from writerid_app.capture.coin import coin_stretch
 from writerid_app.capture.delivery import lost_share, sampling_rate

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from core.analysis.case_file import SUFFIX
 from core.analysis.inputs import Input
 from core.ink.ink import Ink
+from core.ink.reader import layout_of
 from core.sample import Sample
 from core.scan.scan import Scan
 from core.windows import Windows
@@ -33,7 +34,7 @@ from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
 from writerid_app.widgets.controls import Card, button, column, empty_state, row, shrinkable
-from writerid_app.widgets.painting import View, paint_highlights, paint_real
+from writerid_app.widgets.painting import View, paint_as_read, paint_highlights
 from writerid_app.widgets.text import as_markup, plain_label
 
 MOST_FILES = 50  # at once
@@ -49,11 +50,13 @@ class InkView(QWidget):
         self.marks: Sequence[Mark] = ()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        view = View.fitting(self.ink.xy[self.ink.down], self.rect().adjusted(14, 14, -14, -14))
+        layout = layout_of(self.ink)
+        ink = layout.upright(self.ink)
+        view = View.fitting(ink.xy[ink.down], self.rect().adjusted(14, 14, -14, -14))
         spans = [(a, b, rank_colour(rank)) for w, rank in self.marks for a, b in w.spans.tolist()]
         with QPainter(self) as painter:
-            paint_real(painter, self.ink, view, QColor(theme.colours().text), width=1.4)
-            paint_highlights(painter, self.ink, view, spans)
+            paint_as_read(painter, ink, layout, view, QColor(theme.colours().text), width=1.4)
+            paint_highlights(painter, ink, view, spans)
 
 
 class SampleView(QStackedWidget):

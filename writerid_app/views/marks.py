@@ -39,16 +39,19 @@ def mark_of(telling: WindowSet, position: int, colours: theme.Colours) -> Mark:
 
 
 def highlights(state: ViewState) -> list[Highlight]:
-    """All that is drawn over the ink, bottom first."""
+    """All that is drawn over the ink, bottom first. What is left out is faded."""
+    colours = theme.colours()
+    drawings = state.examination.verdict.layout.left_out if state.examination else ()
+    faded = [Tint(each.points[0], each.points[1] - 1, QColor(colours.line)) for each in drawings]
     if not (on_show := state.on_show):
-        return []
-    colours, spans = theme.colours(), on_show.evidence.windows.spans.tolist()
+        return [*faded]
+    spans = on_show.evidence.windows.spans.tolist()
     marked = [
         (spans[at][0], spans[at][1], colour, text) for at, colour, text in marks(state, colours)
     ]
     if on_show.log_odds is None or state.weighed is None:
-        return [(first, last, colour) for first, last, colour, _ in marked]
-    return [*_tints(state.weighed, colours), *(Badge(*each) for each in marked)]
+        return [*faded, *((first, last, colour) for first, last, colour, _ in marked)]
+    return [*_tints(state.weighed, colours), *faded, *(Badge(*each) for each in marked)]
 
 
 @lru_cache(1)

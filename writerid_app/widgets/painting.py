@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from core.ink.ink import Ink
+from core.ink.layout import InkLayout
 from writerid_app.theme import colours
 
 Floats = NDArray[np.float64]
@@ -86,6 +87,16 @@ def paint_real(
         for begin, end in pairwise(cuts):
             painter.setPen(_pen(colour, width * (0.5 + steps[begin] / WIDTH_STEPS)))
             _polyline(painter, stroke[begin : end + 1, :2])
+
+
+def paint_as_read(
+    painter: QPainter, ink: Ink, layout: InkLayout, view: View, colour: QColor, *, width: float
+) -> None:
+    """Upright `ink`, with its drawings faded."""
+    for drawing in layout.left_out:
+        paint_real(painter, ink[slice(*drawing.points)], view, QColor(colours().line), width=width)
+    for rows in layout.writing(ink):
+        paint_real(painter, ink[rows], view, colour, width=width)
 
 
 def paint_imaginary(painter: QPainter, ink: Ink, view: View, *, width: float = PEN_WIDTH) -> None:

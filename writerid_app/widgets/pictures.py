@@ -8,12 +8,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS, InkLayout
+from core.ink.reader import layout_of
 from core.sample import Sample
 from core.scan.overlay import Overlay
 from core.scan.scan import Orientation, Scan
 from core.windows import Windows
 from writerid_app.theme import colours
-from writerid_app.widgets.painting import View, paint_imaginary, paint_real
+from writerid_app.widgets.painting import View, paint_as_read, paint_imaginary, paint_real
 
 FAR = 2.5  # a jump of this many times the largest stroke leads to another line
 OVERSAMPLED = 8  # pixels of a page to one on screen, which are enough to average thin strokes
@@ -43,7 +45,9 @@ def paint_sample(
             first, last = window.spans[0]
             plain = replace(sample, channels={})  # without pressure it has one width, and is quick
             sample = _unwrapped(plain[first : last + 1])
-        _paint_ink(painter, sample, rect, colour or QColor(colours().accent), imaginary=imaginary)
+        layout = layout_of(sample) if window is None else AS_IT_IS
+        colour = colour or QColor(colours().accent)
+        _paint_ink(painter, layout.upright(sample), layout, rect, colour, imaginary=imaginary)
     elif window is not None:
         _paint_pixels(painter, _patch(sample, window), rect)
     elif overlay:
@@ -84,7 +88,7 @@ def paint_excerpt(
 
 
 def _paint_ink(
-    painter: QPainter, ink: Ink, rect: QRectF, colour: QColor, *, imaginary: bool
+    painter: QPainter, ink: Ink, layout: InkLayout, rect: QRectF, colour: QColor, *, imaginary: bool
 ) -> None:
     side = min(rect.width(), rect.height())
     width, margin = min(1.0 + side / 90, 2.0), 3 + side / 20
@@ -93,7 +97,7 @@ def _paint_ink(
     painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
     if imaginary:
         paint_imaginary(painter, ink, view, width=width)
-    paint_real(painter, ink, view, colour, width=width)
+    paint_as_read(painter, ink, layout, view, colour, width=width)
     painter.restore()
 
 

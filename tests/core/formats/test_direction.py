@@ -1,11 +1,16 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
 from core.formats.direction import upright
 from core.formats.hints import AmbiguityError
 from core.ink.ink import Ink
+from core.ink.layout import InkLayout
+from core.ink.reader import layout_of
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.training.corpus import read_packed
+from tests.junk import lying
 
 MIRROR = np.diag([1.0, -1.0])
 
@@ -23,6 +28,15 @@ def test_a_dash_is_asked_about_unless_the_user_or_the_format_says():
         upright(dash, None)
     assert upright(dash, "down").xy[0, 1] == 1
     assert upright(dash, "up").xy[0, 1] == upright(dash, None, custom="up").xy[0, 1] == -1
+
+
+@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("turns", (1, 2, 3))
+def test_ink_from_a_turned_tablet_never_ends_up_mirrored(number, turns):
+    ink = synthetic_writer(number).write(SENTENCES[number])
+    with suppress(AmbiguityError):
+        read = upright(lying(ink, InkLayout(turns)), None)
+        np.testing.assert_array_equal(layout_of(read).upright(read).xy, ink.xy)
 
 
 def test_clear_writing_overrules_a_formats_custom(written):

@@ -5,9 +5,10 @@ import pytest
 
 from core.formats import read_sample, write_ink
 from core.gallery.gallery import Gallery
+from core.identity.embedding import Embedder
 from core.ink.ink import Ink
+from core.ink.jumps import POSITION_JUMPS, position_jumps
 from core.ink.passages import passages
-from core.ink.plausibility import POSITION_JUMPS, position_jumps, why_not_handwriting
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.training.corpus import read_corpus
 from tests.corpora import writerid
@@ -27,7 +28,7 @@ ON_OTHER_TRACK = {
 @pytest.mark.parametrize("moved", ON_OTHER_TRACK.values(), ids=ON_OTHER_TRACK)
 def test_two_tracks_are_the_pens_fault(moved, offset):
     ink = replace(LINE, xy=LINE.xy + np.outer(moved, offset))
-    assert why_not_handwriting(ink) == POSITION_JUMPS
+    assert Embedder().read(ink, []).fault == POSITION_JUMPS
 
 
 def test_coarse_ink_lone_spikes_and_scribbles_do_not_jump():
@@ -60,4 +61,5 @@ def test_real_handwriting_does_not_jump(real_data):
 
 def test_a_recording_on_two_tracks_jumps_in_every_line(real_data):
     ink = read_sample(real_data / "cases" / "ink" / "x_on_two_tracks.csv")
-    assert {why_not_handwriting(ink[rows]) for rows in passages(ink)} == {POSITION_JUMPS}
+    assert all(position_jumps(ink[rows]) for rows in passages(ink))
+    assert Embedder().read(ink, []).fault == POSITION_JUMPS

@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from core.ink.ink import Ink
 from core.ink.normalise import normalise
 from core.ink.passages import passages
-from core.ink.plausibility import why_not_handwriting
 from core.ink.synthetic import SENTENCES, synthetic_writer
-from tests.junk import junk
 
 LINE = synthetic_writer(0).write(SENTENCES[0])
 PAGE = synthetic_writer(0).write("\n".join(SENTENCES[:8]))
@@ -47,7 +45,6 @@ def test_any_ink_gives_finite_steps_and_whole_passages(strokes):
     ink = Ink.from_strokes([np.array(stroke, float) for stroke in strokes])
     assert np.isfinite(normalise(ink).moves).all()
     assert sum(len(ink[rows]) for rows in passages(ink)) == len(ink)
-    assert isinstance(why_not_handwriting(ink), str)
 
 
 def test_writing_more_leaves_earlier_passages_as_they_were():
@@ -55,13 +52,3 @@ def test_writing_more_leaves_earlier_passages_as_they_were():
     assert len(earlier) > 2
     assert passages(PAGE)[: len(earlier) - 1] == earlier[:-1]
     assert all(PAGE.start[rows.start] for rows in earlier)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_scribbles_lines_and_spirals_are_not_handwriting(seed):
-    assert [name for name, ink in junk(seed).items() if not why_not_handwriting(ink)] == []
-
-
-def test_writing_is_handwriting():
-    lines = [synthetic_writer(n).write(text) for n, text in enumerate(SENTENCES)]
-    assert not any(map(why_not_handwriting, lines))

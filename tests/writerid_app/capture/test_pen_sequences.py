@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from core.gallery.gallery import Gallery
+from core.ink.jumps import POSITION_JUMPS
 from core.ink.normalise import normalise
-from core.ink.plausibility import POSITION_JUMPS
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from tests.writerid_app import driving, enrolling
 from tests.writerid_app.pen import LEFT, NONE, PLAIN, RIGHT, Pen, stylus, write

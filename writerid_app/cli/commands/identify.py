@@ -31,7 +31,8 @@ def identify(
         with batch.file(path), output.progress_bar() as listener:
             verdict = identify_file(engine, path, hints, listener)
             row = {"file": str(path), **row_of(verdict)}
-            why = f". {verdict.reason}" * bool(verdict.reason)
+            said = " ".join([verdict.reason, *verdict.notes]).strip()
+            why = f". {said}" * bool(said)
             advice = " See `writerid parts`." * verdict.several_hands
             output.result(row, f"{path}: {verdict.summary}{why}{advice}", as_json=as_json)
         output.messages(engine.take_notices())
@@ -48,5 +49,6 @@ def row_of(verdict: Verdict) -> dict[str, Any]:
         "unknown_probability": verdict.unknown_probability,
         "words": round(verdict.words, 1),
         "reason": verdict.reason,
+        "notes": verdict.notes,
         "several_hands": verdict.several_hands,
     }

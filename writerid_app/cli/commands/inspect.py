@@ -15,6 +15,9 @@ from core.formats import Hints, read_sample
 from core.formats.hints import AmbiguityError
 from core.formats.saving import save_private
 from core.ink.ink import Ink
+from core.ink.jumps import POSITION_JUMPS, position_jumps
+from core.ink.layout import InkLayout
+from core.ink.reader import layout_of
 from core.scan.overlay import TITLES, Overlay
 from core.scan.scan import Scan
 from core.wording import counted
@@ -106,6 +109,7 @@ def _describe(path: Path, hints: Hints, scans: _Scans) -> tuple[dict[str, Any], 
 def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:
     hover = len(ink) - ink.point_count
     seconds = None if ink.time_ms is None else round(float(np.ptp(ink.time_ms)) / 1000, 3)
+    layout = InkLayout(fault=POSITION_JUMPS) if position_jumps(ink) else layout_of(ink)
     facts = {
         "kind": "ink",
         "strokes": ink.stroke_count,
@@ -113,11 +117,16 @@ def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:
         "hover_points": hover,
         "seconds": seconds,
         "channels": sorted(ink.channels),
+        "turn": -90 * layout.turns % 360,
+        "mirrored": layout.mirrored,
+        "left_out": [drawing.strokes for drawing in layout.left_out],
+        "fault": layout.fault,
     }
     parts = ["ink", counted(ink.stroke_count, "stroke"), counted(ink.point_count, "point")]
     parts += [counted(hover, "hover point")] if hover else []
     parts += [] if seconds is None else [f"{seconds:.1f} s"]
-    return facts, ", ".join([*parts, *sorted(ink.channels)])
+    notes = layout.fault or " ".join(layout.notes)
+    return facts, ", ".join([*parts, *sorted(ink.channels)]) + f". {notes}" * bool(notes)
 
 
 def _of_page(overlay: Overlay) -> dict[str, Any]:

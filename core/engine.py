@@ -190,7 +190,7 @@ class Engine:
 
     def overlays(self, scan: Scan) -> list[Overlay]:
         """For each chosen page: which way up it is, the lines read, and what is left out."""
-        from core.scan.layout import layouts_of
+        from core.models.page_reader import layouts_of
 
         return [Overlay.of(scan, layout) for layout in layouts_of(scan)]
 

@@ -1,5 +1,6 @@
 """The form in which the CNN reads writing: a level strip, with letters of one height."""
 
+import math
 from typing import Any
 
 import cv2
@@ -60,8 +61,17 @@ def middle_of(x: Floats, y: Floats, weights: Floats | None = None) -> tuple[Floa
 def overflow(x: Floats, y: Floats, weights: Floats | None = None) -> float:
     """By what factor one line is too tall for a strip, as dense Chinese characters are; else 1."""
     distances = np.abs(y - np.interp(x, *middle_of(x, y, weights)))
-    spread = np.quantile(distances, 0.5, weights=weights, method="inverted_cdf")
-    return max(float(spread) / WIDEST_SPREAD, 1)
+    return max(quantile(distances, 0.5, weights) / WIDEST_SPREAD, 1)
+
+
+def quantile(values: NDArray[Any], share: float, weights: NDArray[Any] | None = None) -> float:
+    """numpy's by the inverted distribution, whose overhead would be a tenth of a line's time."""
+    if weights is None:
+        rank = max(math.ceil(share * values.size) - 1, 0)
+        return float(np.partition(values, rank, axis=None)[rank])
+    order = values.argsort()
+    total = weights[order].cumsum()
+    return float(values[order[total.searchsorted(share * total[-1])]])
 
 
 def closed_up(x: Floats) -> Floats:

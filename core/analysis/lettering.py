@@ -14,8 +14,9 @@ from core.errors import SampleError
 from core.ink.ink import Ink
 from core.ink.reader import layout_of
 from core.ink.render import Pen, Trail, draw, lay_out
+from core.models.page_reader import find_lines
 from core.sample import Sample
-from core.scan.lines import Line, find_lines
+from core.scan.lines import Line
 from core.scan.strokes import above, places, stroke_width
 from core.strips import FINE, UNIT, Picture
 

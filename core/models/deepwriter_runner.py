@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.models.deepwriter_network import DeepWriterNetwork
+from core.models.patches import SIDE, Ribbon, ribbons_of
 from core.models.runner import Runner
 from core.sample import Sample
-from core.scan.patches import SIDE, Ribbon, ribbons_of
 from core.scan.scan import Scan
 from core.strips import LETTER_PIXELS
 from core.windows import Windows

@@ -13,7 +13,6 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from core.errors import ModelError
-from core.windows import RunnerName
 
 FORMAT_VERSION = 2  # 1 differs in its calibration alone, which `writerid calibrate` replaces
 Arrays = Mapping[str, NDArray[Any]]
@@ -38,8 +37,8 @@ class Model:
         return replace(self, calibration={**self.calibration, **added})
 
 
-def shipped_model(runner: RunnerName) -> Path:
-    return Path(str(files("resources") / "models" / f"{runner}.safetensors"))
+def shipped_model(name: str) -> Path:
+    return Path(str(files("resources") / "models" / f"{name}.safetensors"))
 
 
 def fingerprint_of(arrays: Arrays) -> str:

@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from core.ink.ink import Ink
 from core.ink.render import Pen, draw, lay_out
 from core.models.image_network import COLUMN, ImageNetwork
+from core.models.page_reader import find_lines
 from core.models.runner import Runner
 from core.sample import Sample
-from core.scan.lines import Line, find_lines
+from core.scan.lines import Line
 from core.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, Picture, shrunk
 from core.windows import Windows
 

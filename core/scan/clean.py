@@ -1,96 +1,97 @@
-"""From a page as it was photographed to its writing alone, full ink on even paper."""
-
-from dataclasses import dataclass, replace
+"""From a page as it was photographed to its handwriting in full ink on even paper."""
 
 import cv2
 import numpy as np
 
-from core.errors import SampleError
-from core.scan.paper import FAINTEST, brush_for, darkness_of, ink_is_light, sheet_of
+from core.scan.glance import Map
+from core.scan.rows import Labels
 from core.scan.ruling import without_ruling
-from core.scan.scan import Scan
-from core.scan.strokes import above, ink_level, reduced, square, stroke_width
-from core.strips import Picture
+from core.scan.strokes import (
+    above,
+    enlarged,
+    height_of_letters,
+    ink_level,
+    peaks_of,
+    square,
+)
+from core.scan.survey import Cells
+from core.strips import Floats, Picture
 
-MOST_PIXELS = 9e6  # A4 at 300 dpi; larger pages are reduced
-LONGEST_SIDE = 30_000  # OpenCV's limit for warping
-SMALLEST_SIDE = 12
 INKED = 70  # darkness, of 255, from which a pixel of a clean page is part of a stroke
+FAINTEST = 12  # darkness of a full stroke, of 255, below which there is none
+SAME_INK = 1.3  # lines that are darker or paler than the usual by more are brought to it
+RULE_DRIFT = 7  # pixels that a sloping rule may rise along the stretch that tells it from a stroke
+ROUGH = 0.5  # share of the darkness that a slight blur moves, from which strokes may be specks
+SPECKS = 8  # pixels; lower letters may be the pieces of broken strokes
+SOFTENING, JOINED = 1.5, 1.8  # a blur in pixels, and how much it raises them if they are
 PALE_STROKES = 0.8  # of the ink's level: mended strokes are uneven
-BLANK = "No handwriting was found: the page is blank, or its marks are too faint."
-NOT_WRITING = "No handwriting was found: the marks in the picture do not look like writing."
 
 
-@dataclass(frozen=True)
-class CleanPage:
-    darkness: Picture
-    grey: Picture  # the same part before any clean-up, with the ink dark
-    marked: Picture  # a mask of the ink, and of the ruling that was taken out
-    origin: tuple[float, float]  # x, y on the page of the first pixel
-    factor: float  # page pixels for each pixel here
+def cleaned(
+    grey: Picture, chances: Cells, owners: Labels, letter: float, slope: float
+) -> tuple[Picture, Floats]:
+    """Darkness with every line's ink at 255, and how dark each line was against the usual.
 
-    def softened(self, sigma: float) -> "CleanPage":
-        """With the specks of broken or dithered strokes run together."""
-        darkness, grey = (cv2.GaussianBlur(p, (0, 0), sigma) for p in (self.darkness, self.grey))
-        darkness = _at_full_contrast(darkness, max(ink_level(darkness), 1) * PALE_STROKES)
-        return replace(
-            self, darkness=darkness, grey=grey, marked=self.marked | above(darkness, INKED)
-        )
-
-    def reduced(self, factor: float) -> "CleanPage":
-        pictures = (reduced(picture, factor) for picture in (self.darkness, self.grey, self.marked))
-        darkness, grey, marked = pictures
-        return CleanPage(darkness, grey, above(marked, INKED), self.origin, self.factor * factor)
-
-
-def clean_page(scan: Scan, number: int) -> CleanPage:
-    """The chosen part of one page. Raises SampleError if nothing is written there."""
-    page, wanted, (left, top) = _chosen(scan, number)
-    factor = int(np.ceil(max(np.sqrt(wanted.size / MOST_PIXELS), max(page.shape) / LONGEST_SIDE)))
-    if factor > 1:
-        page, wanted = reduced(page, factor), above(reduced(wanted, factor), 254)
-    if min(wanted.shape) < SMALLEST_SIDE:
-        raise SampleError("The picture, or the chosen part of it, is too small to hold writing.")
-    grey: Picture = page if page.ndim == 2 else cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
-    if ink_is_light(grey):
-        page, grey = ~page, ~grey
-    brush = brush_for(grey)
-    darkness, grain = darkness_of(grey, brush)
-    darkness &= wanted
-    darkness &= sheet_of(page, darkness, grain, brush)
-    x, y, width, height = cv2.boundingRect(above(darkness, FAINTEST))
-    if min(width, height) < 2:
-        raise SampleError(BLANK)
-    x, y = max(x - brush, 0), max(y - brush, 0)
-    used = np.s_[y : y + height + 2 * brush, x : x + width + 2 * brush]
-    ruled = darkness[used]
-    darkness = without_ruling(ruled)
-    level = ink_level(darkness)
-    if level < 1.5 * FAINTEST:
-        raise SampleError(BLANK)
-    origin = (left + x * factor, top + y * factor)
-    clean = _at_full_contrast(darkness, level)
-    marked = above(clean, INKED) | above(cv2.subtract(ruled, darkness), 0.2 * level)
-    return CleanPage(clean, grey[used], marked, origin, factor)
+    `chances` and `owners` are by cell, and `letter` is in pixels.
+    """
+    darkness = _darkness_of(grey, max(round(0.9 * letter), 21))
+    written = (chances[Map.HAND] > 0.5) & (owners > 0)
+    inside = enlarged(np.uint8(255) * written, darkness.shape)
+    if specked := _in_specks(darkness & inside):
+        darkness = cv2.GaussianBlur(darkness, (0, 0), SOFTENING)
+    straight = min(3 * letter, RULE_DRIFT / (abs(slope) + 0.01))
+    darkness = without_ruling(darkness, chances[Map.RULE], chances[Map.HAND], straight)
+    strengths = _strengths(darkness, owners * written, owners.max() + 1)
+    gains = np.where(np.abs(np.log(strengths)) > np.log(SAME_INK), 1 / strengths, 1)
+    if (gains != 1).any():
+        by_pixel = enlarged(gains.astype(np.float32)[owners], darkness.shape)
+        darkness = cv2.multiply(darkness, by_pixel, dtype=cv2.CV_8U)
+    level = ink_level(darkness & inside)
+    if level < FAINTEST:
+        return np.zeros_like(darkness), strengths
+    return _at_full_contrast(darkness, level * (PALE_STROKES if specked else 1), letter), strengths
 
 
-def _chosen(scan: Scan, number: int) -> tuple[Picture, Picture, tuple[int, int]]:
-    """The page cut to its regions, a mask of what may be read, and the cut's left and top."""
-    page, wanted = scan.pages[number], scan.wanted(number)
-    x, y, width, height = cv2.boundingRect(wanted)
-    if not width:
-        raise SampleError("Nothing is left to read: the regions are off the page, or masked out.")
-    page, wanted = page[y : y + height, x : x + width], wanted[y : y + height, x : x + width]
-    if not wanted.all():  # what is hidden must not sway the clean-up of the rest
-        shown = page[wanted > 0]
-        page = page.copy()
-        page[wanted == 0] = np.median(shown[:: len(shown) // 10_000 + 1], axis=0)
-    return page, wanted, (x, y)
+def _darkness_of(grey: Picture, brush: int) -> Picture:
+    """How much darker each pixel is than its paper, which is what is left under a wide brush."""
+    smooth = cv2.GaussianBlur(grey, (3, 3), 0)
+    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, square(brush))
+    floor = cv2.max(paper, 40)  # near black, a ratio is all noise
+    rows, columns = (max(side // (3 * brush), 1) for side in grey.shape)
+    probes = [enlarged(picture, (12 * rows, 12 * columns)) for picture in (paper, smooth, floor)]
+    soft = cv2.divide(cv2.subtract(probes[0], probes[1]), probes[2], scale=255)
+    by_patch = soft.reshape(rows, 12, columns, 12).swapaxes(1, 2).reshape(rows, columns, -1)
+    grain = cv2.resize(np.sort(by_patch)[..., 36].copy(), grey.shape[::-1])
+    darkness = cv2.divide(cv2.subtract(paper, grey), floor, scale=255)
+    return cv2.addWeighted(darkness, 1, grain, -1.4, 0)
 
 
-def _at_full_contrast(darkness: Picture, level: float) -> Picture:
+def _in_specks(darkness: Picture) -> bool:
+    """Whether the strokes are dithered or broken, so that a blur joins them into letters."""
+    moved = cv2.norm(darkness, cv2.blur(darkness, (3, 3)), cv2.NORM_L1)
+    if moved <= ROUGH * cv2.norm(darkness, cv2.NORM_L1):
+        return False
+    height = height_of_letters(above(darkness, 0.36 * ink_level(darkness)))
+    if height >= SPECKS:
+        return False
+    soft = cv2.GaussianBlur(darkness, (0, 0), SOFTENING)
+    return height_of_letters(above(soft, 0.29 * ink_level(soft))) > JOINED * height
+
+
+def _strengths(darkness: Picture, owners: Labels, count: int) -> Floats:
+    """The darkness of each line's strokes over that of the page's."""
+    if count <= 2:
+        return np.ones(count)
+    lines = owners[owners > 0]
+    peaks = peaks_of(darkness, owners.shape)[owners > 0].astype(np.float64) + 1
+    cubes, squares = (np.bincount(lines, peaks**power, count) for power in (3, 2))
+    levels = cubes / np.maximum(squares, 1)  # a mean in which the bare cells count for little
+    usual = np.quantile(levels[lines], 0.75) if len(lines) else 1
+    return np.where(squares > 0, levels / usual, 1)
+
+
+def _at_full_contrast(darkness: Picture, level: float, reach: float) -> Picture:
     """Ink at 255, without marks that are faint throughout, such as what shows from the back."""
     tones = np.clip((np.arange(256) / level - 0.12) / 0.88, 0, 1)
     darkness = cv2.LUT(darkness, (255 * tones).astype(np.uint8))
-    reach = 8 * stroke_width(above(darkness, INKED))
     return cv2.min(darkness, cv2.dilate(above(darkness, 120), square(reach)))

@@ -27,7 +27,7 @@ class Map(IntEnum):
     HAND = 0
     PRINT = 1
     RULE = 2
-    MIDDLE = 3  # of a line of handwriting
+    MIDDLE = 3  # of a line of handwriting or print
     DROP = 4  # letter heights from here down to the middle of the line that this ink belongs to
     SIZE = 5  # the logarithm of the letter height over LETTER
     LIE = 6  # and on: a logit for each Lie

@@ -1,70 +1,74 @@
-"""Take out ruling, margins and squares, and keep the strokes that cross them."""
+"""Take out the ruling that the network marks, and keep the strokes that cross it."""
 
 import cv2
 import numpy as np
 
-from core.scan.strokes import above, ink_level, marks_of, places, slope_of, stroke_width
-from core.strips import Picture
+from core.scan.strokes import above, enlarged, peaks_of, square
+from core.scan.survey import Cells
+from core.strips import Picture, quantile
 
-STRAIGHT = 61  # coarse pixels, each about half a stroke's width, over which a rule does not bend
-SHORTEST = 170  # coarse pixels; a shorter rule counts only if it runs from edge to edge
-BENDS = np.radians((0, -4, 4, -8, 8))  # pages curl, and perspective fans their rules out
+SHORTEST = 9  # cells; over this many a rule's direction is told
+HIDDEN = 81  # cells over which words may hide it
+AROUND = 41  # cells over which a rule is taken to be equally dark
+TRUST = 0.002  # share of bare rule there, below which the page's rules say more of its darkness
+DOTTED = 0.2  # the least share of its length that a dotted rule covers
 
 
-def without_ruling(darkness: Picture) -> Picture:
-    level = ink_level(darkness)
-    mask = above(darkness, 0.3 * level)
-    x, y = places(mask)
-    if not len(x):
+def without_ruling(darkness: Picture, rule: Cells, hand: Cells, straight: float) -> Picture:
+    """`rule` and `hand` are chances by cell. A rule keeps to one row for `straight` pixels."""
+    if np.count_nonzero(rule > 0.5) < SHORTEST:
         return darkness
-    width = stroke_width(mask)
-    factor = max(min(int(width / 1.8), min(darkness.shape) // 8), 1)
-    angle = slope_of(x.astype(np.float64), y.astype(np.float64), band=max(2 * width, 4))
-    darkness = _without_level_rules(darkness, angle + BENDS, factor, 0.2 * level)
-    turned = _without_level_rules(cv2.transpose(darkness), BENDS[:3] - angle, factor, 0.2 * level)
-    return cv2.transpose(turned)
+    if (level := _level_rules(rule, hand)).any():
+        darkness = _without_level_rules(darkness, level, rule, hand, straight)
+    rule, hand = (np.ascontiguousarray(chances.T) for chances in (rule, hand))
+    if (upright := _level_rules(rule, hand)).any():
+        turned = _without_level_rules(cv2.transpose(darkness), upright, rule, hand, straight)
+        darkness = cv2.transpose(turned)
+    return darkness
+
+
+def _level_rules(rule: Cells, hand: Cells) -> Picture:
+    """Their cells. A straight run inside a word is no rule: some of it must lie on bare paper."""
+    across, down = (cv2.blur(rule, size) for size in ((SHORTEST, 1), (1, SHORTEST)))
+    seen = ((across > 0.25) & (across > 0.6 * down)).view(np.uint8)
+    level = cv2.morphologyEx(seen, cv2.MORPH_CLOSE, np.ones((1, HIDDEN), np.uint8))
+    count, labels = cv2.connectedComponents(level)
+    sure = (seen > 0) & (rule > 0.6)
+    bare, plain = (np.bincount(labels[c], minlength=count) for c in (sure & (hand < 0.3), sure))
+    real = (bare >= SHORTEST // 2) & (plain >= 2 * SHORTEST) | (plain >= 6 * SHORTEST)
+    return np.asarray(real[labels.astype(np.intp)])
 
 
 def _without_level_rules(
-    darkness: Picture, angles: np.ndarray, factor: int, faintest: float
+    darkness: Picture, ruled: Picture, rule: Cells, hand: Cells, straight: float
 ) -> Picture:
-    coarse = cv2.dilate(darkness, np.ones((3 * factor, factor), np.uint8))[::factor, ::factor]
-    rules: Picture = np.zeros(coarse.shape, np.uint8)
-    for angle in angles:
-        cores = cv2.erode(coarse, _ruler(angle), borderValue=0)
-        if cores.max() > faintest:
-            rules = np.maximum(rules, cv2.dilate(cores, _ruler(angle)))
-    if rules.max() <= faintest:
-        return darkness
-    joined = cv2.dilate(above(rules, faintest), np.ones((1, 15), np.uint8))
-    labels, boxes = marks_of(joined)
-    spans = boxes[:, cv2.CC_STAT_WIDTH]
-    long = spans >= max(SHORTEST, 300 / factor, coarse.shape[1] / 4)
-    long |= spans >= max(coarse.shape[1], 150 / factor)
-    if not long[1:].any():
-        return darkness
-    long[0] = False
-    # Close writing can pass for a stretch of rule, so none is taken as darker than its usual self.
-    found = np.flatnonzero(long[labels] & (rules > faintest))
-    owners, values = labels.ravel()[found], rules.ravel()[found]
-    usual = np.bincount(owners, values) / np.maximum(np.bincount(owners), 1)
-    rules = np.zeros_like(rules)
-    rules.ravel()[found] = np.minimum(values, 1.15 * usual[owners])
-    rules = cv2.dilate(rules, np.ones((3, 9), np.uint8))
-    rules = cv2.resize(rules, darkness.shape[::-1])
-    on_rule = above(cv2.addWeighted(darkness, 2, rules, -1, 0), 0) & above(rules, faintest)
-    upright = np.ones((int(1.3 * stroke_width(on_rule) + 2) | 1, 1), np.uint8)
+    bare = ruled * rule**2 * (1.01 - hand) ** 2
+    peaks = cv2.dilate(peaks_of(darkness, rule.shape), np.ones((2, 3), np.uint8))  # of the dots
+    total, share = (cv2.blur(p, (AROUND, 5)) for p in (bare * peaks, bare))
+    usual = (bare * peaks).sum() / bare.sum()
+    near = cv2.dilate(ruled.view(np.uint8), np.ones((2, 5), np.uint8))
+    near |= np.roll(near, -1, axis=0) & (rule > 0.05)
+    rules = enlarged(
+        cv2.convertScaleAbs((total + TRUST * usual) / (share + TRUST)) * near, darkness.shape
+    )
+    on_rule = above(cv2.addWeighted(darkness, 2, rules, -1, 0), 0)
+    on_rule &= enlarged(np.uint8(255) * (bare > 0.2 * bare.max()), darkness.shape)
+    upright = np.ones((int(1.2 * _thickness(on_rule) + 2) | 1, 1), np.uint8)
     crossing = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, upright)
     darker = cv2.min(darkness, cv2.addWeighted(darkness, 3, rules, -3.6, 0))
-    level = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((1, 7), np.uint8))
-    slanting = cv2.addWeighted(darkness, 1, level, -2, 0)
-    return cv2.max(cv2.max(crossing, darker), slanting)
+    # The feet of letters lie in the same cells as the rule, but do not run on as it does.
+    along = cv2.blur(cv2.subtract(darkness, crossing), (int(straight) | 1, 1))
+    running = above(cv2.addWeighted(along, 1 / DOTTED, rules, -1, 0), 0)
+    busiest = cv2.dilate(along, np.ones((2 * len(upright) + 5, 1), np.uint8))
+    running &= above(cv2.addWeighted(along, 2, busiest, -1, 0), 0)
+    # Nor is pencil as dark as the printed dots that it passes between.
+    as_dark = above(cv2.addWeighted(darkness, 2.5, rules, -1, 0), 0)
+    aside = darkness & ~cv2.dilate(running & as_dark, square(3))
+    return cv2.max(cv2.max(crossing, darker), aside)
 
 
-def _ruler(angle: float) -> Picture:
-    """Every third pixel of a straight line through the middle."""
-    along = np.arange(-(STRAIGHT // 2), STRAIGHT // 2 + 1, 3)
-    across = np.rint(along * np.tan(angle)).astype(np.int64)
-    kernel = np.zeros((np.ptp(across) + 1, STRAIGHT), np.uint8)
-    kernel[across - across.min(), along - along.min()] = 1
-    return kernel
+def _thickness(rules: Picture) -> float:
+    """In pixels, from a mask. Of a dotted rule, through the middles of its dots."""
+    columns = np.pad(rules[:, :: rules.size // 100_000 * 2 + 3].T, ((0, 0), (1, 1)))
+    changes = np.flatnonzero(np.diff(columns.ravel()))
+    return quantile(changes[1::2] - changes[::2], 0.7) if len(changes) else 1.0

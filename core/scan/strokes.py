@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 from core.letter_height import letter_height
 from core.strips import Floats, Picture
 
-SLOPE_POINTS = (1000, 6000)  # enough to find the slope of a line, and of a page
-
 
 def above(picture: Picture, level: float) -> Picture:
     """A mask: 255 where the picture exceeds `level`."""
@@ -24,6 +22,16 @@ def reduced(picture: Picture, factor: float) -> Picture:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
+def enlarged(cells: Picture, shape: tuple[int, ...]) -> Picture:
+    """For each pixel of a picture of `shape`, the value of the cell at the same place."""
+    return cv2.resize(cells, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+
+
+def peaks_of(picture: Picture, shape: tuple[int, ...]) -> Picture:
+    """The highest value in each cell of a grid of `shape`."""
+    return enlarged(cv2.dilate(picture, square(len(picture) / shape[0])), shape)
+
+
 def places(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """x and y of the mask's pixels."""
     found = cv2.findNonZero(mask)
@@ -33,12 +41,6 @@ def places(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         else np.asarray(found, np.int32).reshape(-1, 2).T
     )
     return x, y
-
-
-def marks_of(mask: Picture) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Each pixel's connected mark, 0 for none, and OpenCV's table of their boxes and areas."""
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
-    return np.asarray(labels, np.int32), np.asarray(boxes, np.int32)
 
 
 def mask_of(
@@ -88,23 +90,3 @@ def outlines_of(mask: Picture) -> tuple[Floats, NDArray[np.bool_]]:
 
 def height_of_letters(mask: Picture) -> float:
     return letter_height(*outlines_of(mask))
-
-
-def slope_of(x: Floats, y: Floats, *, band: float) -> float:
-    """The angle, within 35° of level, at which points gather best into rows `band` pixels high."""
-    points = np.stack([y, -x]) * (2 / band)
-    count = int(np.clip(len(x) / 20, *SLOPE_POINTS))
-
-    def best(angles: Floats, most: int) -> float:
-        across = (
-            np.column_stack([np.cos(angles), np.sin(angles)]) @ points[:, :: len(x) // most + 1]
-        )
-        rows = (across - across.min(axis=1, keepdims=True)).astype(np.int64)
-        size = rows.max() + 3
-        rows += size * np.arange(len(angles))[:, None] + 1
-        counts = np.bincount(rows.ravel(), minlength=size * len(angles))
-        gathering = np.square(np.convolve(counts, (1, 2, 1), "same")).reshape(-1, size).sum(axis=1)
-        return float(angles[np.argmax(gathering * (1 - 0.3 * np.abs(angles)))])
-
-    rough = best(np.radians(np.arange(-35, 36)), count)
-    return best(rough + np.radians(np.arange(-4, 5) / 4), 4 * count)

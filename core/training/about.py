@@ -65,7 +65,8 @@ def about_of(
     seen -= {hashed(item.writer, item.source, item.page) for item in held_out}
     seen |= Seen.by([parent] if parent else []).hashes
     return {
-        "recipe": settings_of(recipe),
+        # The folder of fonts is a path on the trainer's machine.
+        "recipe": {name: value for name, value in settings_of(recipe).items() if name != "fonts"},
         "started_from": parent and parent.fingerprint,
         "seconds": round(seconds),
         "device": device,

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from core.errors import SampleError
 from core.ink.ink import Ink
 from core.ink.render import Pen, Trail, draw, lay_out
+from core.models.page_reader import find_lines
 from core.sample import Sample
-from core.scan.lines import find_lines
 from core.strips import FINE, LETTER_PIXELS, STRIP_HEIGHT, UNIT, Picture, shrunk
 from core.training.corpus import Item, classes_of
 from core.training.image_augmentation import another_day, through_another_scanner, with_another_pen

@@ -133,12 +133,14 @@ class Training:
         averaged = [t for t in self.average.state_dict().values() if t.is_floating_point()]
         current = [t for t in self._encoder.state_dict().values() if t.is_floating_point()]
         objective = group.parallel(_Objective(self._encoder, self.classifier))
-        for seed, *batch in in_order(self._share, range(self.step, recipe.steps), group.workers):
+        for seed, share, *batch in in_order(
+            self._share, range(self.step, recipe.steps), group.workers
+        ):
             torch.manual_seed(seed)
             windows, labels = (tensor.to(device) for tensor in batch)
             margin = recipe.margin * min(self.step / MARGIN_RAMP_STEPS, 1)
             with self._precision():
-                figures = objective(windows, labels, margin) * (len(labels) / recipe.batch)
+                figures = objective(windows, labels, margin) * share
             self._modules.zero_grad()
             (figures[0] * group.size).backward()  # the shares' gradients are averaged, not added
             self._optimiser.step(rate_at(self.step, recipe))
@@ -147,12 +149,13 @@ class Training:
                 torch._foreach_lerp_(averaged, current, 1 / min(1 + self.step / 10, AVERAGED_STEPS))
             yield StepReport(self.step, *group.total(figures))
 
-    def _share(self, step: int) -> tuple[int, torch.Tensor, torch.Tensor]:
-        """A seed for dropout, and this process's windows and classes."""
+    def _share(self, step: int) -> tuple[int, float, torch.Tensor, torch.Tensor]:
+        """A seed for dropout, this process's share of the batch, and its windows and classes."""
         random, group = np.random.default_rng([self.recipe.seed, step]), self._group
         seed = int(random.integers(2**31)) + group.rank
-        windows, labels = (array[group.rank :: group.size] for array in self._batches.draw(random))
-        return seed, torch.from_numpy(windows).contiguous(), torch.from_numpy(labels).contiguous()
+        drawn = self._batches.draw(random)
+        windows, labels = (torch.from_numpy(array[group.rank :: group.size]) for array in drawn)
+        return seed, len(labels) / len(drawn[1]), windows.contiguous(), labels.contiguous()
 
     def save(self, path: Path, **notes: Any) -> None:
         """Write a checkpoint, replacing the last one only once it is whole."""

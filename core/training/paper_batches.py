@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.errors import ModelError, SampleError
 from core.ink.ink import Ink
 from core.ink.rhs import page_moves, rhs_starts
-from core.scan.patches import Ribbon, ribbons_of
+from core.models.patches import Ribbon, ribbons_of
 from core.scan.scan import Scan
 from core.training.corpus import Item, by_page, by_writer
 from core.training.recipes import Recipe

@@ -10,9 +10,9 @@ from core.ink.ink import Ink
 from core.ink.passages import passages
 from core.models.architectures import runner_type
 from core.models.files import Model
+from core.models.page_reader import count_lines
 from core.progress import Listener, ignore
 from core.sample import Medium, Sample
-from core.scan.lines import count_lines
 from core.training.calibration.adaptation import FEWEST_WRITERS
 from core.training.calibration.fit import ENOUGH_ASIDE, FEWEST_ASIDE, lacking
 from core.training.corpus import Item, by_writer, commoner_medium, digests_of

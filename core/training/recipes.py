@@ -84,8 +84,8 @@ RECIPES = {
     "rhs-fixed": replace(_RHS, sampling="fixed"),
     "deepwriter": _DEEPWRITER,
     "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
-    "page-reader": Recipe("page-reader", 56_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
     "ink-reader": Recipe("ink-reader", 10_000, 12, 0.006, 0.05, width=80),
+    "page-reader": Recipe("page-reader", 54_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
 }
 
 # What changes when a recipe starts from a trained model.

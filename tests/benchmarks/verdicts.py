@@ -9,8 +9,8 @@ import torch
 from core.gallery.gallery import Gallery
 from core.ink.rhs import raw_steps, rhs_starts
 from core.models.deepwriter_network import DeepWriterNetwork
+from core.models.patches import ribbons_of
 from core.models.rhs_network import RhsNetwork
-from core.scan.patches import ribbons_of
 from tests.benchmarks.material import ENROLLED, KNOWN, unlabelled
 from tests.benchmarks.timing import afresh, faster, figure, side_by_side, spent, within
 

@@ -12,14 +12,15 @@ from core.scan.strokes import above, reduced, square
 from core.strips import Picture
 from core.training.corpus import Item
 from core.training.pages import clutter
-from core.training.pages.pieces import Random, handwriting_of, synthetic_handwriting
-from core.training.pages.scenes import Scene, Stock
+from core.training.pages.pieces import Random, characters_in, handwriting_of, synthetic_handwriting
+from core.training.pages.scenes import BANDS, Scene, Stock
 from core.training.pages.sheet import COVERED, OVER, SIDE, Sheet, in_cells
 from core.training.pages.typeset import fonts_in, typeset
 from core.training.recipes import Recipe
 
-LIES = (0.52, 0.12, 0.10, 0.18, 0.08)  # the share of sheets for each Lie
-SHARES = {"scan": 0.6, "ink": 0.3, "synthetic": 0.04, "book hands": 0.06}
+LIES = (0.44, 0.21, 0.11, 0.18, 0.06)  # the share of sheets for each Lie
+SHARES = {"scan": 0.48, "ink": 0.27, "synthetic": 0.08, "book hands": 0.08, "scripts": 0.09}
+IN_BANDS = 0.2  # the share of batches that are cut into pictures of one line
 PLENTY = 2000  # sheets in a run, from which the whole stock is worth making
 
 
@@ -27,19 +28,22 @@ def stock_of(items: Sequence[Item], recipe: Recipe, workers: int = 0) -> Stock:
     def some(most: int) -> int:
         return max(int(most * min(recipe.steps * recipe.batch / PLENTY, 1)), 2)
 
-    fonts, book_hands = typeset(fonts_in(recipe.fonts), some(250))
+    fonts, book_hands, scripts = typeset(fonts_in(recipe.fonts), some(250))
     if not (corpora := handwriting_of(items, workers)):
         raise ModelError("No line of handwriting was found in the corpus.")
     corpora |= {"synthetic/": synthetic_handwriting(some(150)), "book hands/": book_hands}
+    corpora["scripts/"] = scripts
     corpora = {name: pieces for name, pieces in corpora.items() if pieces}
     kinds, random = [name.partition("/")[0] for name in corpora], np.random.default_rng(0)
     return Stock(
         list(corpora.values()),
         [SHARES[kind] / kinds.count(kind) for kind in kinds],
+        characters_in([piece for pieces in corpora.values() for piece in pieces]),
         fonts,
         clutter.doodles(clutter.IN_ROWS, some(1500)),
-        clutter.doodles(clutter.APART, some(2000)),
-        [clutter.texture(random) for _ in range(some(500))],
+        clutter.doodles(clutter.APART, some(3000)),
+        clutter.doodles(clutter.FLOURISHES, some(300)),
+        [clutter.texture(random) for _ in range(some(900))],
     )
 
 
@@ -50,13 +54,21 @@ class PageBatches:
 
     def draw(self, random: Random) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Glances, and their right Maps. LIE holds the number of the Lie, or -1 off the writing."""
-        glances, truths = zip(*(self._page(random) for _ in range(self._batch)), strict=True)
-        return np.stack(glances), np.stack(truths)
+        banded = random.random() < IN_BANDS
+        pages = zip(*(self._page(random, banded=banded) for _ in range(self._batch)), strict=True)
+        glances, truths = (
+            np.concatenate(np.split(np.stack(part), BANDS if banded else 1, axis=2))
+            for part in pages
+        )
+        return glances, truths
 
-    def _page(self, random: Random) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        scene = Scene(self._stock, random)
+    def _page(
+        self, random: Random, *, banded: bool
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        scene = Scene(self._stock, random, banded=banded)
         grey, truth = self._photographed(scene, random), _truth_of(scene.sheet)
         lie = int(random.choice(len(Lie), p=LIES))
+        lie = Lie.UPRIGHT if banded and lie == Lie.SIDEWAYS else lie
         flips = random.integers(4) if lie == Lie.SIDEWAYS else lie
         if flips & Lie.MIRRORED:
             grey, truth = grey[:, ::-1], truth[..., ::-1]
@@ -83,8 +95,11 @@ class PageBatches:
     def _photographed(self, scene: Scene, random: Random) -> Picture:
         sheet, plain = scene.sheet, random.random() < 0.3 and scene.name != "blank"
         desk = None
-        if not plain and random.random() < (0.8 if scene.name == "blank" else 0.17):
+        if not plain and random.random() < (0.8 if scene.name == "blank" else 0.22):
             desk = _patch(random, whole=scene.name == "blank" and random.random() < 0.6)
+            if random.random() < 0.4:  # a torn edge
+                frayed = clutter.noise(random, (random.uniform(3, 14),) * 2, desk.shape)
+                desk = above(cv2.convertScaleAbs(cv2.blur(desk, (25, 25)) + 30 * frayed), 128)
             sheet.clear(desk)
         light = 1 - self._worn(scene, random) * np.float32(1 / 255)
         if not plain:
@@ -92,8 +107,11 @@ class PageBatches:
         if desk is not None:
             pattern = 1 - self._texture(random) * np.float32(random.uniform(0.15, 1) / 255)
             np.copyto(light, pattern * np.float32(random.uniform(0.15, 1.1)), where=desk > 0)
-        if random.random() < 0.3:
-            light = cv2.GaussianBlur(light, (0, 0), random.uniform(0.03, 0.11) * scene.height)
+            if random.random() < 0.5:  # its shadow, or the leaves below it
+                edge = cv2.morphologyEx(desk, cv2.MORPH_GRADIENT, square(random.uniform(2, 9)))
+                light *= 1 - (edge & ~self._texture(random)) * np.float32(random.random() / 255)
+        if random.random() < 0.35:
+            light = cv2.GaussianBlur(light, (0, 0), random.uniform(0.03, 0.12) * scene.height)
         if not plain:
             light += self._noise(random) * np.float32(random.uniform(0, 0.25) ** 2 * scene.strength)
         grey = cv2.convertScaleAbs(cv2.max(light, 0), alpha=random.uniform(150, 255))
@@ -117,7 +135,9 @@ class PageBatches:
             level = 255 * scene.strength * random.uniform(0.1, 0.38)
             kept = above(darkness, level)
             scene.sheet.cover &= above(cv2.dilate(in_cells(kept), square(3)), 0)
-            words = above(cv2.dilate(scene.sheet.cover[Map.HAND], np.ones((3, 11))), COVERED)
+            words = above(
+                cv2.dilate(scene.sheet.cover[: Map.RULE].max(axis=0), np.ones((3, 11))), COVERED
+            )
             scene.sheet.middles &= cv2.resize(words, kept.shape, interpolation=cv2.INTER_NEAREST)
             return cv2.convertScaleAbs(kept, alpha=random.uniform(0.5, 1))
         if wear > 0.94:
@@ -130,6 +150,10 @@ class PageBatches:
         if random.random() < 0.3:
             depth = min(random.uniform(0.05, 0.5) * scene.strength, 0.35)
             paper *= 1 - self._texture(random) * np.float32(depth / 255)
+        if random.random() < 0.12:  # specks, foxing and stains
+            spots = clutter.noise(random, (np.exp(random.uniform(0.8, 2.6)),) * 2, paper.shape)
+            spots += 0.6 * clutter.noise(random, (90, 90), paper.shape) - random.uniform(1.5, 3)
+            paper *= 1 - np.clip(4 * spots, 0, 1) * np.float32(random.random() * scene.strength)
         if random.random() < 0.15:
             shadow = cv2.blur(_patch(random), (int(random.integers(1, 40)),) * 2)
             paper *= 1 - shadow * np.float32(random.uniform(0.1, 0.6) / 255)
@@ -148,7 +172,9 @@ def _patch(random: Random, *, whole: bool = False) -> Picture:
     mask = np.full((SIDE, SIDE), 255 * whole, np.uint8)
     size = random.uniform(0.2, 0.6, 2) * SIDE
     centre = random.uniform(0, SIDE, 2)
-    if random.random() < 0.65:
+    if random.random() < 0.3:  # a ribbon, as high as a line of writing
+        size[:] = 3 * SIDE, random.uniform(0.05, 0.25) * SIDE
+    elif random.random() < 0.7:
         size[:] = 3 * SIDE
         centre[random.integers(2)] = SIDE * (
             0.5 + random.choice([-1, 1]) * random.uniform(1.55, 1.95)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
+from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from core.ink.render import draw
@@ -110,8 +111,61 @@ def _stamp(random: Random) -> Strokes:
     return [3.6 * ring, random.uniform(2.6, 3.5) * ring, *marks]
 
 
-IN_ROWS = (_periodic, _periodic, _squiggle, _squiggle, _repeated)
+def _curves(random: Random) -> Strokes:
+    """Curves through random points, as anything is drawn freehand."""
+    strokes = []
+    for _ in range(random.integers(1, 9)):
+        count, reach = random.integers(3, 12), random.uniform(0.5, 2.2)
+        points = np.cumsum(random.normal(0, reach, (count, 2)), axis=0)
+        curve = CubicSpline(np.arange(count), points - points.mean(axis=0))
+        path = curve(np.linspace(0, count - 1, count * random.choice([1, 12, 12])))
+        strokes.append(path + random.normal(0, 1.5, 2))
+    return strokes
+
+
+def _flourish(random: Random) -> Strokes:
+    """A sweep of the pen over or under words, perhaps with a loop."""
+    t = np.linspace(0, 1, 80)
+    loops = random.uniform(0.3, 1.1) * _circle(random.uniform(-13, 13) * t + random.uniform(0, 7))
+    arc = np.column_stack([random.uniform(2, 9) * t, random.normal(0, 2.5) * t * (1 - t)])
+    return [arc + loops * (t ** random.uniform(0, 3))[:, None] * random.choice([0, 1, 1])]
+
+
+def _icons(random: Random) -> Strokes:
+    """A row of small pictures."""
+    strokes, size = [], random.uniform(2, 4.5)
+    for place in np.cumsum(size * random.uniform(1, 1.8, 7)):
+        icon = [_sketch, _sketch, _shape, _tangle, _spiral][random.integers(5)](random)
+        points = np.concatenate(icon)
+        scale = size / np.ptp(points, axis=0).max()
+        strokes += [
+            (stroke - points.mean(axis=0)) * scale + np.array([place, 0]) for stroke in icon
+        ]
+    return strokes
+
+
+def _trace(random: Random) -> Strokes:
+    """A line that only ever goes on, as a skyline or a gauge's does."""
+    y = _wobble(random, 400, random.uniform(1, 6))[:, 0]
+    y = np.sign(y) * np.abs(y) ** random.uniform(0.3, 2)
+    return [np.column_stack([np.linspace(0, random.uniform(12, 40), 400), 0.6 * y])]
+
+
+def _strewn(random: Random) -> Strokes:
+    """Many of one small thing, in no order."""
+    kind = [_shape, _curves, _spiral, _flourish, _hatching][random.integers(5)]
+    return [
+        stroke * scale + place
+        for place in random.uniform(-7, 7, (random.integers(5, 45), 2))
+        for scale in [random.uniform(0.1, 0.4)]
+        for stroke in kind(random)[:2]
+    ]
+
+
+FLOURISHES = (_flourish,)
+IN_ROWS = (_periodic, _periodic, _squiggle, _squiggle, _repeated, _icons, _trace)
 APART = (_tangle, _tangle, _walk, _walk, _spiral, _shape, _hatching, _sketch, _sketch, _stamp)
+APART += (_curves, _curves, _curves, _strewn, _strewn)
 
 
 def doodles(kinds: tuple[Callable[[Random], Strokes], ...], count: int) -> list[Piece]:
@@ -137,9 +191,9 @@ def noise(random: Random, grain: tuple[float, float], shape: tuple[int, int] = T
 
 def texture(random: Random) -> Picture:
     """Darkness like that of wood, cloth, stone, stains, tiles or a picture."""
-    side, kind = 560, random.integers(10)
+    side, kind = 560, random.integers(12)
     size = np.exp(random.uniform(0.5, 3.4))
-    grain = size, size * random.choice([1, 1, 1, 3, 15])
+    grain = size, size * random.choice([1, 1, 1, 3, 15] if kind < 9 else [3, 6, 15])
     field = noise(random, grain, (side, side))
     field += random.uniform(0, 0.6) * noise(random, (size / 3 + 1, size / 3 + 1), (side, side))
     y, x = np.indices(field.shape, np.float32) / np.float32(size / 2 + 1)
@@ -168,7 +222,9 @@ def texture(random: Random) -> Picture:
                 cv2.fillPoly(field, [points], random.uniform(0, 1))
     elif kind == 7:  # clouds
         field += 2 * noise(random, (4 * size, 4 * size), (side, side))
-    degrees = random.choice([0, 90, random.uniform(0, 180)])
+    elif kind > 9:  # streaks
+        field = np.maximum(field, random.uniform(-0.5, 1))
+    degrees = random.choice([0, 90, *random.uniform(0, 180, 2)])
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), degrees, 1)
     turn[:, 2] -= (side - np.array(TEXTURE[::-1])) / 2
     field = cv2.GaussianBlur(

@@ -7,7 +7,7 @@ from torch.nn import functional
 from core.models.page_network import PageNetwork
 from core.scan.glance import Lie, Map
 
-ON_HAND, ON_MIDDLE, ON_LIE = 2.0, 2.0, 0.25  # weights beside those of print and ruling
+ON_HAND, ON_MIDDLE, ON_LIE = 2.0, 2.0, 0.55  # weights beside those of print and ruling
 ON_DROP, ON_SIZE = 0.3, 0.3
 
 

@@ -12,8 +12,8 @@ from core.errors import SampleError
 from core.ink.ink import Ink
 from core.ink.render import Pen, draw, lay_out
 from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.models.page_reader import find_lines
 from core.sample import Sample
-from core.scan.lines import find_lines
 from core.strips import FINE, LETTER_PIXELS, Picture, shrunk
 from core.training.corpus import Item, spread
 from core.training.workers import in_order
@@ -22,6 +22,7 @@ Random = np.random.Generator
 
 ROWS = 80  # five letter heights, so that tails and capitals are whole
 LONGEST = 640  # pixels kept of a line
+CHARACTER = 38  # pixels, the usual width of one
 MOST_SAMPLES = 1500  # of each corpus
 SYNTHETIC_WRITERS = range(1000, 1150)  # the demonstration's are numbered from 0
 
@@ -71,6 +72,17 @@ def synthetic_handwriting(count: int) -> list[Piece]:
         for text in random.choice(SENTENCES, 3)
         for piece in _pieces_of(synthetic_writer(writer).write(str(text)), random)
     ]
+
+
+def characters_in(pieces: Sequence[Piece]) -> list[Piece]:
+    """Parts that are large and about square, as Chinese characters and capitals are."""
+    found = []
+    for piece in pieces:
+        for first, last in piece.words[np.abs(np.diff(piece.words)[:, 0] - CHARACTER) < 12]:
+            rows = np.flatnonzero(piece.darkness[:, first:last].max(axis=1) > 40)
+            if 0.75 < len(rows) / (last - first) < 1.5:
+                found.append(Piece.of(piece.darkness[rows[0] : rows[-1] + 1, first:last]))
+    return [piece for piece in found if piece]
 
 
 def any_pen(random: Random) -> Pen:

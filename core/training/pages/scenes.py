@@ -13,14 +13,15 @@ from core.training.pages.sheet import OTHER, OVER, SIDE, Manner, Sheet
 
 # The chances that a block of rows is handwriting, print, a form's fields, doodles or blank.
 SCENES = {
-    "letter": (0.40, (0.90, 0.00, 0.00, 0.02, 0.08)),
+    "letter": (0.38, (0.90, 0.00, 0.00, 0.02, 0.08)),
     "loose lines": (0.15, (0.92, 0.04, 0.00, 0.04, 0.00)),
     "form": (0.20, (0.30, 0.30, 0.35, 0.00, 0.05)),
     "print": (0.07, (0.00, 0.90, 0.00, 0.00, 0.10)),
-    "doodles": (0.11, (0.10, 0.00, 0.00, 0.50, 0.40)),
+    "doodles": (0.13, (0.06, 0.00, 0.00, 0.44, 0.50)),
     "blank": (0.07, (0.00, 0.00, 0.00, 0.00, 1.00)),
 }
 HAND, PRINT, FIELDS, DOODLES, BLANK = range(5)
+BANDS = 5  # into which a sheet is cut, each with its own line
 
 
 @dataclass(frozen=True)
@@ -29,31 +30,26 @@ class Stock:
 
     hands: list[list[Piece]]  # by corpus
     shares: list[float]  # of each corpus
+    characters: list[Piece]
     fonts: list[list[Piece]]
     row_doodles: list[Piece]
     doodles: list[Piece]
+    flourishes: list[Piece]
     textures: list[Picture]
 
 
 class Scene:
     """One sheet, filled at random."""
 
-    def __init__(self, stock: Stock, random: Random, name: str = "") -> None:
-        self._stock, self._random = stock, random
+    def __init__(self, stock: Stock, random: Random, name: str = "", *, banded: bool = False):
+        self._stock, self._random, self._banded = stock, random, banded
         self.name = name or list(SCENES)[self._pick([chance for chance, _ in SCENES.values()])]
-        usual = random.random() < 0.8  # else at a size that is only to be measured
+        usual = banded or random.random() < 0.8  # else at a size that is only to be measured
         size = random.normal(0, 0.24) if usual else random.uniform(-1.2, 1.4)
         self.height = OVER * LETTER * math.exp(size)
         self.strength = min(math.exp(random.uniform(-1.5, 0.4)), 1)
-        self.sheet = Sheet(
-            float(
-                np.clip(
-                    random.normal(0, (0.015, 0.08, 0.35)[self._pick((0.7, 0.22, 0.08))]),
-                    -0.62,
-                    0.62,
-                )
-            )
-        )
+        askew = 0.015 if banded else (0.015, 0.08, 0.35)[self._pick((0.66, 0.22, 0.12))]
+        self.sheet = Sheet(float(np.clip(random.normal(0, askew), -0.62, 0.62)))
         self._baselines: list[tuple[float, ...]] = []
         reach = self.sheet.reach
         left = -reach + self._maybe(0.4, 0, 0.5 * SIDE, otherwise=-2 * self.height)
@@ -64,9 +60,11 @@ class Scene:
             self._column(gutter + random.uniform(2, 6) * self.height, reach + self.height)
         else:
             self._column(left, right)
-        for _ in range(random.integers(1, 5) if self.name == "doodles" else random.random() < 0.13):
+        for _ in range(random.integers(1, 7) if self.name == "doodles" else random.random() < 0.13):
             self._doodle()
-        if random.random() < 0.35:
+        for _ in range(random.integers(1, 5) if self._baselines and random.random() < 0.15 else 0):
+            self._flourish()
+        if random.random() < 0.3:
             self._rule()
 
     def _pick(self, chances: Sequence[float]) -> int:
@@ -78,17 +76,23 @@ class Scene:
     def _column(self, left: float, right: float) -> None:
         random, reach = self._random, self.sheet.reach
         y = -reach + random.uniform(-2, 1) * self.height
-        loose = self.name == "loose lines"
+        loose = self._banded or self.name == "loose lines"
+        y = -SIDE / 2 if self._banded else y
         while y < reach:
             kind = self._pick(SCENES[self.name][1])
             if kind == BLANK:
-                y += random.uniform(2, 9) * self.height
+                y += SIDE / BANDS if self._banded else random.uniform(2, 9) * self.height
                 continue
             (hand, pen), (font, face) = self._hand(), self._font()
+            if kind == HAND and loose and self._stock.characters and random.random() < 0.14:
+                self._characters(pen, left, right, y + SIDE / BANDS / 2)
+                y += SIDE / BANDS
+                continue
             if kind == DOODLES:
                 hand, pen = self._stock.row_doodles, replace(pen, layer=OTHER)
             height = face.height if kind == PRINT else pen.height
             pitch = height * (random.uniform(4.5, 7) if loose else 1.75 + random.gamma(2, 0.55))
+            pitch = SIDE / BANDS if self._banded else pitch
             rows = (
                 random.integers(2, 12)
                 if self.name in ("letter", "print")
@@ -105,12 +109,15 @@ class Scene:
                     done = self._row(font, face, start, end if kind == PRINT else label, y)
                     start = done + random.uniform(0.4, 3) * height
                 if kind != PRINT:
-                    shift = random.normal(0, 0.1) * height - (kind == FIELDS) * 0.2 * height
+                    shift = height * random.normal(-0.2 * (kind == FIELDS), 0.1)
+                    shift += self._banded * random.normal(0, 0.3) * height
                     last = min(
                         end, start + self._maybe(0.4 * (kind == FIELDS), 4, 12, 999) * height
                     )
                     done = self._row(hand, pen, start, last, y + shift)
-                    self._baselines.append((start - height, y, max(last, done) + height, height))
+                    self._baselines.append(
+                        (start - height, y + shift, max(last, done) + height, height)
+                    )
                     if last < end:
                         self._row(font, face, done + 1.5 * height, end, y)
                 y += pitch / 2
@@ -125,7 +132,7 @@ class Scene:
             self.height * math.exp(random.normal(0, 0.12)),
             self.strength * self._maybe(0.2, 0.25, 0.8, otherwise=1),
             math.exp(random.normal(0, 0.13)) * self._maybe(0.08, 0.55, 0.8, otherwise=1),
-            random.normal(0.04, 0.17),
+            random.normal(0.02, 0.14),
         )
 
     def _font(self) -> tuple[list[Piece], Manner]:
@@ -142,7 +149,7 @@ class Scene:
         """Fill a row with whole words, as far as they fit. Returns where they end."""
         random, points = self._random, []
         usual, level = manner.height, y
-        uneven = manner.layer == Map.HAND and random.random() < 0.1  # word by word
+        uneven = manner.layer == Map.HAND and random.random() < 0.14  # word by word
         while x < end - 1.5 * manner.height:
             piece, length = pieces[random.integers(len(pieces))], end - x
             if uneven:
@@ -162,14 +169,24 @@ class Scene:
             x, y = points[-1][0] + random.uniform(0.6, 2.2) * manner.height, points[-1][1]
             if last < lasts[-1] and not uneven:
                 break
-        if points and manner.layer == Map.HAND:
+        if points and manner.layer != OTHER:
             self.sheet.mark_middle(points, usual)
         return points[-1][0] if points else x
+
+    def _characters(self, manner: Manner, x: float, end: float, y: float) -> None:
+        """Each alone, with too much room around it for the others to be of help."""
+        random, height = self._random, manner.height
+        while (x := max(x, -SIDE / 2) + random.uniform(0, 3) * height) < end - 2 * height:
+            piece = self._stock.characters[random.integers(len(self._stock.characters))]
+            self.sheet.lay(piece, slice(None), x, y, manner)
+            length = piece.darkness.shape[1] * height / LETTER_PIXELS * manner.aspect
+            self.sheet.mark_middle([(x, y), (x + length, y)], height)
+            x += length + 5 * height
 
     def _doodle(self) -> None:
         random = self._random
         piece = self._stock.doodles[random.integers(len(self._stock.doodles))]
-        height = self.height * math.exp(random.normal(0, 0.35))
+        height = self.height * math.exp(random.normal(-0.1, 0.45))
         x, y = random.uniform(-0.55, 0.35, 2) * SIDE
         if random.random() < 0.7:  # drawings mostly have a place of their own
             rows, columns = np.array(piece.darkness.shape) * height / LETTER_PIXELS
@@ -181,10 +198,18 @@ class Scene:
         manner = Manner(OTHER, height, self._maybe(0.4, 0.3, 1, otherwise=self.strength))
         self.sheet.lay(piece, slice(None), x, y, manner)
 
+    def _flourish(self) -> None:
+        random = self._random
+        left, y, right, height = self._baselines[random.integers(len(self._baselines))]
+        piece = self._stock.flourishes[random.integers(len(self._stock.flourishes))]
+        y += random.choice([-1, 1]) * random.uniform(1.1, 2) * height
+        x = left + random.random() * (right - left)
+        self.sheet.lay(piece, slice(None), x, y, Manner(OTHER, height, self.strength))
+
     def _rule(self) -> None:
         random, reach = self._random, self.sheet.reach
         width = int(random.choice([1, 1, 1, 1, 1, 2, 2, 3]))
-        strength = min(self.strength * math.exp(random.uniform(-2, 0.3)), 1)
+        strength = min(self.strength * math.exp(random.uniform(-2, 0.4)), 1)
         solid = np.full(SIDE, 255, np.uint8)
         pitch = random.uniform(1.5, 4.5) * self.height
         evenly = np.arange(-reach + random.uniform(0, pitch), reach, pitch).tolist()

@@ -95,8 +95,8 @@ class Sheet:
         drawn: Picture = np.zeros_like(self.darkness)
         cv2.polylines(drawn, [p.astype(np.int32) for p in paths], False, 255, width, cv2.LINE_AA, 4)
         np.maximum(self.cover[Map.RULE], in_cells(drawn), out=self.cover[Map.RULE])
-        np.maximum(
-            self.darkness, cv2.convertScaleAbs(drawn & dashes, alpha=strength), self.darkness
+        self.darkness = np.maximum(
+            self.darkness, cv2.convertScaleAbs(drawn & dashes, alpha=strength)
         )
 
     def clear(self, mask: Picture) -> None:

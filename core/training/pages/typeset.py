@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from core.errors import ModelError
 from core.ink.synthetic import SENTENCES
+from core.scan.strokes import above, square
 from core.strips import FINE, UNIT, Picture, shrunk
 from core.training.pages.pieces import LONGEST, ROWS, Piece, Random, with_broad_nib
 
@@ -25,6 +26,12 @@ SCRIPTS = {
     "cyrillic": ("абвгдежиклмнопрстуыя", 0.55),
     "arabic": ("ابتجحدرسشصعفقكلمنهوياللم", 0.5),
     "chinese": ("".join(chr(0x4E00 + 7 * n) for n in range(2900)), 0.42),
+    "armenian": ("աբգդեզթիլկհմնոպստր", 0.55),
+    "hebrew": ("אבגדהוחטיכלמנסעפקרשת", 0.55),
+    "devanagari": ("कखगचजटडतदनपबमयरलवसहािीे", 0.5),
+    "tamil": ("கஙசடணதநபமயரலவழளாி", 0.5),
+    "thai": ("กขคงจชดตทนบปมยรลวสหอาเ", 0.55),
+    "ethiopic": ("ሀለመረሰቀበተነአከወዘየደገጠፈ", 0.55),
 }
 
 
@@ -37,10 +44,13 @@ def fonts_in(folder: str) -> list[Path]:
     return found
 
 
-def typeset(fonts: list[Path], count: int) -> tuple[list[list[Piece]], list[Piece]]:
-    """Lines in up to `count` of the fonts, by font and script; and book hands."""
+def typeset(fonts: list[Path], count: int) -> tuple[list[list[Piece]], list[Piece], list[Piece]]:
+    """Lines in up to `count` fonts, by font and script; book hands; and other scripts penned.
+
+    The last are there so that it is evenness which marks print, and not an unfamiliar script.
+    """
     random = np.random.default_rng(0)
-    printed, penned = [], []
+    printed, formal, foreign = [], [], []
     for index in random.permutation(len(fonts))[:count]:
         for script, (letters, share) in SCRIPTS.items():
             try:
@@ -49,14 +59,17 @@ def typeset(fonts: list[Path], count: int) -> tuple[list[list[Piece]], list[Piec
                 break
             if not _has(font, letters[0]) or (script in ("greek", "cyrillic") and index % 8):
                 continue
-            faces = 6 if script in ("arabic", "chinese") else 1  # few fonts have these
-            for _ in range(faces):
+            for _ in range(4 if script in ("arabic", "chinese") else 1):  # few fonts have these
                 fines = [_line(font, _text(script, random)) for _ in range(LINES)]
                 printed.append([p for fine in fines if (p := Piece.of(shrunk(fine)))])
-            if script == "latin":
+            for _ in range(3 if script == "latin" else 0):
                 fine = _line(font, " ".join(random.choice(_WORDS[::40], 16)).lower())
-                penned.append(Piece.of(shrunk(_unsettled(fine, random))))
-    return [lines for lines in printed if lines], [piece for piece in penned if piece]
+                fine = cv2.erode(_unsettled(fine, random), np.ones((random.integers(1, 4),) * 2))
+                formal.append(Piece.of(shrunk(with_broad_nib(fine, random))))
+            for _ in range(0 if script in ("latin", "greek") else 5 * LINES):
+                fine = _penned(_line(font, _text(script, random)), random)
+                foreign.append(Piece.of(shrunk(_unsettled(fine, random, 1.3))))
+    return [*filter(None, printed)], [*filter(None, formal)], [*filter(None, foreign)]
 
 
 def _has(font: ImageFont.FreeTypeFont, letter: str) -> bool:
@@ -83,15 +96,24 @@ def _line(font: ImageFont.FreeTypeFont, text: str) -> Picture:
     return np.asarray(picture)
 
 
-def _unsettled(fine: Picture, random: Random) -> Picture:
-    """As a scribe would copy it: no two letters alike, with a broad nib and uneven ink."""
+def _penned(fine: Picture, random: Random) -> Picture:
+    """Traced down the middle of each stroke with a round pen."""
+    depth = cv2.GaussianBlur(cv2.distanceTransform(above(fine, 100), cv2.DIST_L2, 3), (3, 3), 0)
+    spine = (depth > 0.5) & (depth >= cv2.dilate(depth, square(3)) - 0.45)
+    return cv2.dilate(np.uint8(255) * spine, np.ones((random.integers(1, 4),) * 2, np.uint8))
+
+
+def _unsettled(fine: Picture, random: Random, freedom: float = 1.0) -> Picture:
+    """As a scribe would copy it: no two letters alike, and in uneven ink."""
     height, width = fine.shape
 
     def field(grain: int, size: float) -> Picture:
         noise = random.normal(0, size, (height // grain + 2, width // grain)).astype(np.float32)
         return cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
 
+    unrest = freedom * random.uniform(1.3, 2.5)  # pixels
     y, x = np.indices(fine.shape, np.float32)
-    moved = cv2.remap(fine, x + field(16, 2.2), y + field(20, 2.4) + field(70, 2), cv2.INTER_LINEAR)
-    inked = with_broad_nib(cv2.erode(moved, np.ones((2, 2), np.uint8)), random)
-    return np.asarray(inked * np.clip(0.9 + field(30, 0.13), 0.4, 1), np.uint8)
+    x += field(round(16 * freedom**2), unrest)
+    y += field(round(20 * freedom**2), unrest) + field(70, 2 * freedom**2)
+    moved = cv2.remap(fine, x, y, cv2.INTER_LINEAR)
+    return np.asarray(moved * np.clip(0.9 + field(30, 0.13), 0.4, 1), np.uint8)

@@ -6,11 +6,18 @@ import pytest
 from core.analysis.traits import TRAITS, measure, ranges
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
-from core.scan.scan import Scan
+from core.scan.scan import Box, Scan
 from tests.writerid_app.engine_jobs import scanned
 
 X = 20.0  # the height of a small letter, in the ink's units
-BOTH = pytest.mark.parametrize("medium", [lambda ink: ink, scanned], ids=["ink", "scan"])
+
+
+def selected(ink):
+    """Combs and circles are no handwriting, so the page reader has to be overruled."""
+    return replace(scanned(ink), regions=(Box(0, 0, 0, 9999, 9999),), turns=(0,))
+
+
+BOTH = pytest.mark.parametrize("medium", [lambda ink: ink, selected], ids=["ink", "scan"])
 
 
 def traits_of(sample):

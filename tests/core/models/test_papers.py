@@ -7,8 +7,8 @@ from torch import nn
 from core.ink.ink import Ink
 from core.ink.rhs import raw_steps, rhs_starts
 from core.models.deepwriter_network import DeepWriterNetwork
+from core.models.patches import Ribbon, ribbons_of
 from core.models.rhs_network import RhsNetwork
-from core.scan.patches import Ribbon, ribbons_of
 from core.scan.scan import Box, Scan
 from tests.corpora import scan_of
 

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from core.scan.lines import Line, find_lines
+from core.models.page_reader import find_lines
+from core.scan.lines import Line
 from core.scan.scan import Scan
 from core.strips import STRIP_HEIGHT, Picture
 
@@ -49,7 +50,9 @@ def ribbons_of(scan: Scan) -> list[Ribbon]:
     """An image of one line or character, as the paper takes it; else each line of the pages."""
     lines = find_lines(scan, rows=ROWS)
     page = scan.pages[lines[0].page]
-    whole = len(lines) == 1 and not (scan.regions or scan.masks or any(scan.turns))
+    (first, *_, last), up = lines[0].middle, lines[0].up
+    upright = first[0] < last[0] and -up[1] > abs(up[0])
+    whole = len(lines) == 1 and upright and not (scan.regions or scan.masks)
     if whole and 2 * np.hypot(*lines[0].up) > FILLED * len(page):
         grey = page if page.ndim == 2 else np.asarray(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY))
         return [Ribbon(_resized(np.asarray(255 - grey)), lines[0])]

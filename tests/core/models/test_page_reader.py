@@ -9,7 +9,7 @@ from PIL import Image
 
 from core.errors import SampleError
 from core.formats import read_sample
-from core.scan.lines import count_lines, find_lines
+from core.models.page_reader import count_lines, find_lines
 from core.scan.scan import Box, Scan
 from core.strips import FINE, STRIP_HEIGHT
 from tests.scanned import (

@@ -13,16 +13,8 @@ from core.scan.layout import Layout, LeftOut
 from core.scan.lines import SMALLEST_LETTERS, cut_out
 from core.scan.scan import Orientation, Scan
 from core.scan.strokes import enlarged, height_of_letters, reduced
-from core.scan.survey import (
-    A_WORD,
-    Cells,
-    Network,
-    Survey,
-    look_at,
-    survey_of,
-    upright_copy,
-    upright_survey,
-)
+from core.scan.survey import A_WORD, Cells, Network, Survey, look_at, survey_of
+from core.scan.upright import upright_copy, upright_survey
 from core.scan.writing import Writing, writing_of
 from core.strips import Floats, Picture, quantile
 

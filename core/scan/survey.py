@@ -1,4 +1,4 @@
-"""Show a page to the network at the size at which it reads best, and find which way is up."""
+"""Show a page to the network at the size at which it reads best."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from core.scan.glance import CELL, LETTER, Lie, Map, glance_at
-from core.scan.scan import Orientation
+from core.scan.glance import CELL, LETTER, Map, glance_at
 from core.strips import Picture, quantile
 
 Cells = NDArray[np.float32]
@@ -28,15 +27,6 @@ BENEFIT, BENEFIT_BESIDE_PRINT = 20.0, 4.0
 CLEAR_PRINT, MUCH_PRINT = 0.97, 8  # the second holds from this chance over a word, or so many words
 ROOM = 32  # cells shown around what an earlier look saw
 NEVER = -20.0  # a logit
-# In the chance of being upright:
-CLEAR_LEAD = 0.25  # that another way up must have, for a page to be turned
-RARER = 0.18  # and more if it is mirrored: a hand that leans back looks much like that
-CERTAIN = 0.7  # from which no other way is tried
-_UNDOING = {
-    Lie.MIRRORED: Orientation(0, True),
-    Lie.FLIPPED: Orientation(2, True),
-    Lie.UPSIDE_DOWN: Orientation(2),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,31 +161,3 @@ def _ink_is_light(grey: Picture, factor: float) -> bool:
     some = np.ascontiguousarray(grey[::step, ::step])
     detail = cv2.subtract(some, cv2.blur(some, (21, 21)), dtype=cv2.CV_32F).ravel()
     return float(detail * detail @ detail) > 0.5 * float(detail @ detail) ** 1.5 / detail.size**0.5
-
-
-def upright_survey(grey: Picture, network: Network) -> tuple[Orientation | None, Survey]:
-    """What brings a picture upright, and its survey then. In doubt, None and the picture as it is.
-
-    It is turned only if the network, shown it both ways, clearly prefers the other.
-    """
-    lying = survey = survey_of(grey, network)
-    amount, chance = lying.amount(Map.HAND), lying.lie[Lie.UPRIGHT]
-    doubt = A_WORD / (A_WORD + amount)  # of a few letters it can be sure and wrong
-    orientation = Orientation()
-    if amount < 1.5 * A_WORD or chance > min(1 - CLEAR_LEAD - doubt, CERTAIN):
-        return orientation if chance > 0.5 + doubt else None, lying
-    if lying.lie.argmax() == Lie.SIDEWAYS:
-        orientation = Orientation(1)
-        survey = survey_of(upright_copy(grey, orientation), network)
-    start, best = orientation.turns, (survey.lie[Lie.UPRIGHT], orientation, survey)
-    for lie in map(Lie, 1 + np.argsort(-survey.lie[1 : Lie.SIDEWAYS])[:2]):
-        if best[0] < CERTAIN:
-            orientation = Orientation(start + _UNDOING[lie].turns, _UNDOING[lie].mirrored)
-            survey = survey_of(upright_copy(grey, orientation), network)
-            merit = survey.lie[Lie.UPRIGHT] - orientation.mirrored * (RARER + 2 * doubt)
-            best = max(best, (merit, orientation, survey), key=lambda each: each[0])
-    return best[1:] if best[0] - chance > CLEAR_LEAD + doubt else (None, lying)
-
-
-def upright_copy(grey: Picture, orientation: Orientation) -> Picture:
-    return np.ascontiguousarray(orientation.upright(grey))

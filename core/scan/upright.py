@@ -1,0 +1,50 @@
+"""Which way up a picture lies. It is turned only if the network clearly prefers it so."""
+
+import numpy as np
+
+from core.scan.glance import Lie, Map
+from core.scan.scan import Orientation
+from core.scan.survey import A_WORD, Network, Survey, survey_of
+from core.strips import Picture
+
+FEWEST_WORDS = 1.5  # of less it can be sure and wrong
+CLEAR_LEAD = 0.35  # in the chance that the top is up, which another way must have
+CERTAIN = 0.8  # that chance, from which the opposite way is not tried
+# A hand that leans back looks mirrored: such real lines kept a chance of 0.19 of being upright.
+MIRRORED_BELOW, UNMIRRORED_ABOVE = 0.12, 0.85
+
+
+def upright_survey(grey: Picture, network: Network) -> tuple[Orientation | None, Survey]:
+    """What brings a picture upright, and its survey then; in doubt, None and that as it lies."""
+
+    def shown(orientation: Orientation) -> tuple[Orientation, Survey]:
+        return orientation, survey_of(upright_copy(grey, orientation), network)
+
+    orientation, survey = lying = shown(Orientation())
+    words, chance = survey.amount(Map.HAND) / A_WORD, _top_up(survey)
+    lead = CLEAR_LEAD + 1 / (1 + words)
+    if words < FEWEST_WORDS:
+        return None, survey
+    if chance < 0.5:
+        sideways = survey.lie[Lie.SIDEWAYS] > 0.5
+        best = shown(Orientation(1 if sideways else 2))
+        if sideways and _top_up(best[1]) < CERTAIN:
+            best = max(best, shown(Orientation(3)), key=lambda each: _top_up(each[1]))
+        if _top_up(best[1]) - chance < lead:
+            return None, lying[1]
+        orientation, survey = best
+    elif chance < lead:
+        return None, survey
+    if survey.lie[Lie.UPRIGHT] < MIRRORED_BELOW:
+        flipped = shown(Orientation(orientation.turns, mirrored=True))
+        if flipped[1].lie[Lie.UPRIGHT] > UNMIRRORED_ABOVE:
+            return flipped
+    return orientation, survey
+
+
+def upright_copy(grey: Picture, orientation: Orientation) -> Picture:
+    return np.ascontiguousarray(orientation.upright(grey))
+
+
+def _top_up(survey: Survey) -> float:
+    return float(survey.lie[Lie.UPRIGHT] + survey.lie[Lie.MIRRORED])

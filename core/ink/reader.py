@@ -26,6 +26,7 @@ REFUSING = 20.0  # the sum of those from which strokes are a drawing: more than 
 CHANGING = 30.0  # what each change between writing and drawing takes besides
 CONVINCING = 80.0  # the sum for writing that must be left beside a drawing: about a word's
 LARGE = 3.0  # times the size of the writing's strokes, which capitals do not reach
+LEANING = (4.5, -0.25)  # added to a frame's log odds if there is a drawing: theirs, and others'
 CLEAR = 2.0  # log odds for writing, by the frame, of nearly all real lines
 FLAT = 30  # of the encoders' steps to a frame; writing has about 5, and a ruled line hundreds
 TURNING, MIRRORING = 0.65, 0.75  # share of the frames' votes that must be for it
@@ -115,7 +116,7 @@ def _drawn(evidence: Floats, ink: Ink) -> Flags:
             return np.full(len(odds), odds.sum() > REFUSING)
         # The first line of a drawing looks like underlining, but would spoil the writing's size.
         large = evidence[:, SIZE] > LARGE * np.quantile(evidence[~drawn, SIZE], 0.75)
-        return _likeliest(odds + large * evidence[:, FRAMES] * 0.75 * MOST_ODDS)
+        return _likeliest(odds + evidence[:, FRAMES] * np.where(large, *LEANING))
     # A ruled line is too few frames to judge, but the encoders would take its wobble for words.
     doubtful = odds.sum() > -CLEAR * frames
     return drawn | (doubtful and len(normalise(ink)) > max(FLAT * frames, STEPS_PER_WORD))

@@ -33,7 +33,7 @@ def noise(count: int, period: float, random: Generator) -> Points:
         (rates < 1.5) * (rates > random.uniform(0, 0.6)) + 1e-6,
     ][random.choice(4, p=[0.4, 0.25, 0.2, 0.15])]
     white = random.standard_normal(2 * size).view(np.complex128)
-    return np.fft.fft(white * gains)[:count] / np.sqrt(gains @ gains)
+    return np.asarray(np.fft.fft(white * gains)[:count] / np.sqrt(gains @ gains), np.complex128)
 
 
 def _drift(count: int, random: Generator) -> Floats:
@@ -86,7 +86,7 @@ def _swings(movements: float, random: Generator) -> Points:
     if random.random() < 0.15:
         path += random.uniform(0.2, 1) * np.exp(1j * phase * random.uniform(-0.6, 0.6))
     if random.random() < 0.3:
-        path *= np.linspace(*random.permutation([random.uniform(0, 0.5), 2]), count)
+        path *= np.linspace(random.uniform(0, 0.5), 2, count)[:: random.choice([-1, 1])]
     advance = between(0.02, 0.9, random) * (width < 0.3 or random.random() < 0.6)
     course = np.exp(1j * np.linspace(0, random.normal(0, 3) * (random.random() < 0.3), count))
     return np.asarray(path * course + (advance * course).cumsum() / POINTS + centre)
@@ -151,7 +151,7 @@ def _any_turn(random: Generator) -> complex:
 def _through(knots: Points, random: Generator, curved: float = 0.6) -> Points:
     places = np.arange((len(knots) - 1) * POINTS + 1) / POINTS
     path = np.interp(places, np.arange(len(knots)), knots)
-    return smoothed(path, random.integers(2, POINTS)) if random.random() < curved else path
+    return smoothed(path, int(random.integers(2, POINTS))) if random.random() < curved else path
 
 
 def smoothed(path: Points, radius: int) -> Points:
@@ -171,7 +171,7 @@ def _scribble(random: Generator) -> Figure:
 
 
 def _unbroken(movements: float, random: Generator) -> list[Points]:
-    figure = (_periodic, _ruled, _scribble(random))[min(random.integers(6), 2)]
+    figure = (_periodic, _ruled, _scribble(random))[min(int(random.integers(6)), 2)]
     path = figure(movements, random)
     lifts = random.integers(1, 12) * (random.random() < 0.3)
     return np.split(path, np.unique(random.integers(2, len(path) - 1, lifts)))
@@ -241,7 +241,9 @@ def _picture(movements: float, random: Generator) -> list[Points]:
         place, size = room * complex(*random.normal(size=2)), np.exp(random.normal(0, variety))
         if strokes and random.random() < attached:
             other = strokes[-min(random.geometric(0.5), len(strokes))]
-            place = other[random.choice([0, -1, random.integers(len(other))])] - size * parts[0][0]
+            place = (
+                other[random.choice([0, -1, int(random.integers(len(other)))])] - size * parts[0][0]
+            )
         strokes += [place + size * part for part in parts]
     return strokes
 
@@ -252,7 +254,7 @@ def _sketch(count: int, random: Generator) -> list[Points]:
     liking, apart = random.dirichlet([2, 1.5, 1, 0.7]), random.choice([0, 0, 0.3])
     for kind in random.choice(4, count, p=liking):
         if kind < 2:
-            path = _ruled(1 if kind == 0 else random.integers(2, 5), random)
+            path = _ruled(1 if kind == 0 else int(random.integers(2, 5)), random)
         elif kind == 2:
             width, height = np.exp(random.normal(0, 0.5, 2)) * (1, 1j)
             corners = np.array([0, width, width + height, height, 0])[: random.integers(4, 6)]
@@ -262,7 +264,7 @@ def _sketch(count: int, random: Generator) -> list[Points]:
         else:
             path = 0.4 * np.exp(1j * (np.linspace(0, random.choice([-6.4, 6.4]), 30) + 7 * count))
         other = strokes[-min(random.geometric(0.5), len(strokes))] if strokes else path
-        start = other[random.choice([0, -1, len(other) // 2, random.integers(len(other))])]
+        start = other[random.choice([0, -1, len(other) // 2, int(random.integers(len(other)))])]
         strokes.append(path - path[0] + start + apart * complex(*random.normal(size=2)))
     return strokes
 
@@ -271,7 +273,7 @@ def _diagram(movements: float, random: Generator) -> list[Points]:
     """One large sketch, or a small one many times over, along a row or a wandering way."""
     if random.random() < 0.35:
         return _sketch(int(movements / 4) + 3, random)
-    motif, strokes, place = _sketch(random.integers(1, 7), random), [], 0j
+    motif, strokes, place = _sketch(int(random.integers(1, 7)), random), [], 0j
     points, varied = np.concatenate(motif), between(0.03, 0.5, random)
     ways = [1] if random.random() < 0.6 else [1, 1j]
     for _ in range(int(movements / 4 / len(motif)) + 2):
@@ -307,7 +309,7 @@ def by_hand(strokes: list[Points], random: Generator) -> list[Points]:
     hooks, radius, drawn = random.random() * random.integers(2), random.integers(3), []
     for stroke, shake in zip(strokes, np.split(wobble, ends[:-1]), strict=True):
         pace = np.abs(np.diff(stroke)).sum() / len(stroke)
-        path = smoothed(stroke, radius) + pace * shake
+        path = smoothed(stroke, int(radius)) + pace * shake
         for end in (0, -1):
             if random.random() < hooks:
                 path[end] += pace * complex(*random.normal(size=2))

@@ -151,7 +151,7 @@ def _with_bars(strokes: list[Points], random: Generator) -> list[Points]:
     for count, stroke in enumerate(strokes, 1):
         barred.append(stroke)
         if random.random() < share:
-            under = np.concatenate(strokes[max(count - random.integers(1, 5), 0) : count])
+            under = np.concatenate(strokes[max(count - int(random.integers(1, 5)), 0) : count])
             left = under.real.min() if random.random() < 0.6 else under.real.max() + 0.3
             width = np.ptp(under.real) + random.uniform(0.3, 1)
             bar = left + np.linspace(0, width, 12) + 1j * (under.imag.mean() + random.normal())

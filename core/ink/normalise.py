@@ -17,6 +17,7 @@ WORD_GAP = 2.0  # letter heights; stands in for the jump to a new line
 NEW_LINE = (5.0, 1.5)  # letter heights back and down, at least, in that jump
 LONGEST_REST = 5  # steps
 MOST_STEPS_PER_POINT = 12  # bounds the work for ink that is almost flat
+FLAT = 1e-30  # of the ink's width; a height that is less would overflow the arithmetic
 RECENT_INKS = 32  # a page of passages, each read at several rates
 
 
@@ -55,6 +56,8 @@ class _Path:
         start = ink.start[rows[recorded]] & (np.diff(recorded, prepend=-1) > 0)
         self._xy, self._start, self._rows = xy, start, rows[recorded]
         self._height = letter_height(xy, start)
+        if self._height and self._height < FLAT * np.ptp(xy[:, 0]):
+            self._height = 0.0
         self._smoothings: dict[int, Floats] = {}
         self._steps: dict[float, Steps] = {}
         if self._height:

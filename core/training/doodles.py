@@ -33,7 +33,7 @@ def noise(count: int, period: float, random: Generator) -> Points:
         (rates < 1.5) * (rates > random.uniform(0, 0.6)) + 1e-6,
     ][random.choice(4, p=[0.4, 0.25, 0.2, 0.15])]
     white = random.standard_normal(2 * size).view(np.complex128)
-    return np.asarray(np.fft.fft(white * gains)[:count] / np.sqrt(gains @ gains), np.complex128)
+    return np.fft.fft(white * gains / np.sqrt(gains @ gains))[:count]
 
 
 def _drift(count: int, random: Generator) -> Floats:
@@ -46,7 +46,8 @@ def _tangle(movements: float, random: Generator) -> Points:
     path = 0.45 * noise(count, 2.4 * POINTS, random)
     if random.random() < 0.25:  # the axes have rhythms of their own
         path = path.real + 0.45j * noise(count, between(1.2, 5, random) * POINTS, random).imag
-    return between(0.45, 1.3, random) * path.real + 1j * path.imag + _drift(count, random)
+    across = between(0.45, 1.3, random) * path.real + _drift(count, random)
+    return np.asarray(across + 1j * path.imag, np.complex128)
 
 
 def _walk(movements: float, random: Generator) -> Points:

@@ -88,7 +88,7 @@ def test_growing_ink_is_weighed_as_if_it_had_come_at_once():
         arrays(
             float,
             st.tuples(st.integers(1, 30), st.just(2)),
-            elements=st.floats(-1e9, 1e9, width=32),
+            elements=st.floats(-1e9, 1e9),
         ),
         max_size=12,
     )

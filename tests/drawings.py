@@ -180,24 +180,76 @@ def fingerprint(random):
     return (140 + 100 * field).astype(np.uint8)
 
 
-STROKES = (
-    lissajous,
-    spirograph,
-    tree,
-    maze,
-    stick_figures,
-    houses,
-    faces,
-    chart,
-    cracks,
-    grass,
-    bubbles,
-)
-PICTURES = (matrix_code, bar_code, halftone, fingerprint)
+def suns(random):
+    rays = _ring(random.integers(8, 20))[:, None] * np.array([[1.3], [random.uniform(1.7, 2.5)]])
+    return [
+        part + at
+        for at in random.uniform(0, 14, (random.integers(1, 5), 2))
+        for part in (_ring(), *rays)
+    ]
 
 
-# These were first shown to the reader once it was finished.
-FRESH_STROKES, FRESH_PICTURES = (hearts, cubes, clouds, dragon, arcs, network), (plaid, ripples)
+def fish(random):
+    t = np.linspace(0, 2 * np.pi, 90)
+    outline = np.c_[np.cos(t) - np.sin(t) ** 2 / 1.4, np.cos(t) * np.sin(t)]
+    return [
+        outline * (random.choice([-1, 1]), 1) + at
+        for at in random.uniform(0, 7, (random.integers(1, 9), 2))
+    ]
+
+
+def arrows(random):
+    arrow = np.array([0, 1, 0.8 + 0.15j, 1, 0.8 - 0.15j])
+    turns, places = (random.normal(size=(14, 2)) @ (1, 1j) for _ in range(2))
+    return [np.c_[z.real, z.imag] for z in arrow * turns[:, None] + 2 * places[:, None]][
+        : random.integers(3, 15)
+    ]
+
+
+def noughts_and_crosses(random):
+    grid = [np.array([(n, 0), (n, 3)])[:, ::way] for n in (1, 2) for way in (1, -1)]
+    cross = [0.3 * np.array([(-1, side), (1, -side)]) for side in (-1, 1)]
+    moves = [
+        (np.array(divmod(n, 3)) + 0.5, cross if k % 2 else [0.3 * _ring()])
+        for k, n in enumerate(random.permutation(9)[:7])
+    ]
+    return [
+        random.normal(s, 0.01) for s in grid + [at + part for at, mark in moves for part in mark]
+    ]
+
+
+def snowflake(random):
+    z = np.exp(2j * np.pi * np.arange(4) / 3)
+    for _ in range(random.integers(1, 4)):
+        z = np.r_[
+            (z[:-1, None] + np.diff(z)[:, None] * [0, 1 / 3, 0.5 - 0.29j, 2 / 3]).ravel(), z[-1]
+        ]
+    return [np.c_[z.real, z.imag]]
+
+
+def pursuit(random):
+    """The path of a pen that darts from one random point toward the next."""
+    targets = random.uniform(0, (3, 1), (random.integers(8, 40), 2)).repeat(20, axis=0)
+    return [gaussian_filter1d(targets, random.uniform(3, 10), axis=0)]
+
+
+def scales(random):
+    half, count = _ring(41)[:21], random.integers(8, 30)
+    return [half + np.array([2 * x + y % 2, y]) for x in range(count) for y in range(count)]
+
+
+def pebbles(random):
+    seeds = np.uint8(random.random(SHAPE) > random.uniform(0.0003, 0.004))
+    return cv2.convertScaleAbs(230 - 6 * cv2.distanceTransform(seeds, cv2.DIST_L2, 5).clip(0, 35))
+
+
+# The reader's thresholds were chosen with these in view, and some of its doodles resemble them.
+STROKES = [lissajous, spirograph, tree, maze, stick_figures, houses, faces, chart, cracks, grass]
+STROKES += [bubbles, hearts, cubes, clouds, dragon, arcs, network]
+PICTURES = [matrix_code, bar_code, halftone, fingerprint, plaid, ripples]
+# These were first shown to it once it was finished.
+FRESH_STROKES = [suns, fish, arrows, noughts_and_crosses, snowflake, pursuit, scales]
+FRESH_PICTURES = [pebbles]
 
 
 def on_paper(strokes, random):

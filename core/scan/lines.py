@@ -86,10 +86,9 @@ def _off_the_line(x: Floats, y: Floats, reached: Floats) -> Floats:
     words = word[np.searchsorted(reached, x - WORD_GAP / 2).clip(max=len(word) - 1)]
     amounts = np.maximum(np.bincount(words, minlength=word[-1] + 1), 1)
     off = np.bincount(words, y - np.interp(x, *middle_of(x, y)), len(amounts)) / amounts
-    firsts, lasts = (
-        reached[np.searchsorted(word, word, side) - n] for n, side in ((0, "left"), (1, "right"))
-    )
-    return np.where((np.abs(off[word]) > OFF) & (lasts - firsts > SHORTEST_WORD), off[word], 0)
+    firsts, lasts = np.searchsorted(word, word), np.searchsorted(word, word, "right") - 1
+    lengths = reached[lasts] - reached[firsts]
+    return np.where((np.abs(off[word]) > OFF) & (lengths > SHORTEST_WORD), off[word], 0)
 
 
 def _cut(

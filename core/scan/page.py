@@ -14,7 +14,7 @@ from core.scan.lines import SMALLEST_LETTERS, cut_out
 from core.scan.scan import Orientation, Scan
 from core.scan.strokes import enlarged, height_of_letters, reduced
 from core.scan.survey import A_WORD, Cells, Network, Survey, look_at, survey_of
-from core.scan.upright import upright_copy, upright_survey
+from core.scan.upright import top_up, upright_copy, upright_survey
 from core.scan.writing import Writing, writing_of
 from core.strips import Floats, Picture, quantile
 
@@ -23,6 +23,7 @@ LONGEST_SIDE = 30_000  # OpenCV's limit for warping
 SMALLEST_SIDE = 12
 MARKED = 0.08  # darkness, as the network sees it, below which a cell is bare paper
 CHARACTER = 3  # letter heights in a picture of one
+THINNEST = 25  # stroke widths in the letter height of a lone word; half if its top is unclear
 SPECK = 50  # cells, about three letters; less is not shown as left out
 NONE_FOUND = "No handwriting was found:"
 NOTHING = np.zeros((1, 1), np.uint8)
@@ -50,6 +51,8 @@ def read_page(scan: Scan, number: int, network: Network, rows: int) -> Layout:
         return Layout(number, turns or 0, False, [], NOTHING, small if part else gone)
     orientation, survey = _upright(scan, number, part, network)
     writing = writing_of(survey, survey.chances)
+    if writing and _drawn(survey, writing):
+        writing = None
     if scan.regions:
         survey, writing = _as_selected(scan, number, part, orientation, survey, writing, network)
     elif writing is None and survey.amount(Map.PRINT) < 2 * A_WORD:
@@ -96,6 +99,14 @@ def _upright(scan: Scan, number: int, part: _Part, network: Network) -> tuple[Or
     return found or Orientation(), survey
 
 
+def _drawn(survey: Survey, writing: Writing) -> bool:
+    """From afar any drawing looks like a word, but in too fine a pen, and often with no top."""
+    topless = top_up(survey) < 2 / 3
+    if not topless and survey.amount(Map.HAND) > 2 * A_WORD:
+        return False
+    return survey.letter > THINNEST / (1 + topless) * writing.pen
+
+
 def _as_selected(
     scan: Scan,
     number: int,
@@ -123,7 +134,9 @@ def _as_selected(
             dropped &= survey.chances[Map.PRINT] < 0.9
         if dropped.sum() > (inside & read).sum():
             overruled |= inside
-    return survey, writing_of(survey, _overruled(survey, overruled)) if overruled.any() else writing
+    if overruled.any():
+        writing = writing_of(survey, _overruled(survey, overruled))
+    return survey, writing
 
 
 def _as_one_character(grey: Picture, network: Network) -> tuple[Survey, Writing] | None:
@@ -138,7 +151,7 @@ def _as_one_character(grey: Picture, network: Network) -> tuple[Survey, Writing]
     if survey.chances[: Map.RULE, marks].sum(axis=0).mean() < 0.3:
         return None
     writing = writing_of(survey, _overruled(survey, np.ones_like(marks)))
-    return (survey, writing) if writing else None
+    return (survey, writing) if writing and survey.letter < THINNEST * writing.pen else None
 
 
 def _overruled(survey: Survey, where: NDArray[np.bool_]) -> Cells:
@@ -147,7 +160,8 @@ def _overruled(survey: Survey, where: NDArray[np.bool_]) -> Cells:
     letter = LETTER / CELL * math.exp(survey.size)
     # Smeared sideways, a line of any marks is a ridge.
     ridges = cv2.GaussianBlur(marks, (0, 0), 2 * letter, sigmaY=0.6 * letter, borderType=0)
-    chances[Map.HAND, where] = cv2.dilate(marks, np.ones((3, 3), np.uint8))[where]
+    near = cv2.dilate(marks, np.ones((3, 3), np.uint8))
+    chances[Map.HAND, where] = np.maximum(near, chances[Map.HAND] + chances[Map.PRINT])[where]
     chances[Map.PRINT, where] = 0
     chances[Map.MIDDLE, where] = ridges[where] / (ridges.max() + 1e-6)
     return chances
@@ -187,7 +201,7 @@ def _left_out(
     areas, in_print = (np.bincount(patch, w, count) for w in (None, printed[unread > 0]))
     kind_of = np.where(in_print > areas / 3, LeftOut.PRINT, LeftOut.OTHER) * (areas > SPECK)
     kinds = np.zeros_like(unread)
-    kinds[unread > 0] = kind_of[patch]
+    kinds[unread > 0] = kind_of[patch.astype(np.intp)]
     kinds = np.rot90(kinds[:, ::-1] if orientation.mirrored else kinds, -orientation.turns)
     left, top, width, height = part.box
     cell = max(width / kinds.shape[1], math.sqrt(shape[0] * shape[1]) / 600)

@@ -11,7 +11,7 @@ from core.scan.columns import gutters_of
 from core.scan.glance import CELL, LETTER, Map
 from core.scan.strokes import places
 from core.scan.survey import Cells, Survey
-from core.strips import Floats, quantile
+from core.strips import Floats, Picture, quantile
 
 ON_MIDDLE = 0.25  # the least chance, along the crest of a line's middle
 BESIDE = (9, 3)  # cells that decide whether a middle is of handwriting or of print
@@ -55,7 +55,7 @@ def rows_of(survey: Survey, chances: Cells) -> Rows | None:
     return Rows(_nearest(ridges, survey, letter), turn)
 
 
-def _stretches(middle: Cells, letter: float) -> list[Labels]:
+def _stretches(middle: Picture, letter: float) -> list[Labels]:
     """The crests of the lines' middles, each as x, y of its cells from left to right."""
     middle = cv2.blur(middle, (5, 1), borderType=cv2.BORDER_REPLICATE)
     crest = middle >= cv2.dilate(middle, np.ones((2 * max(int(0.7 * letter), 1) + 1, 1), np.uint8))

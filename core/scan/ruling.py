@@ -46,7 +46,7 @@ def _without_level_rules(
     peaks = cv2.dilate(peaks_of(darkness, rule.shape), np.ones((2, 3), np.uint8))  # of the dots
     total, share = (cv2.blur(p, (AROUND, 5)) for p in (bare * peaks, bare))
     usual = (bare * peaks).sum() / bare.sum()
-    near = cv2.dilate(ruled.view(np.uint8), np.ones((2, 5), np.uint8))
+    near: Picture = cv2.dilate(ruled.view(np.uint8), np.ones((2, 5), np.uint8))
     near |= np.roll(near, -1, axis=0) & (rule > 0.05)
     rules = enlarged(
         cv2.convertScaleAbs((total + TRUST * usual) / (share + TRUST)) * near, darkness.shape
@@ -63,7 +63,7 @@ def _without_level_rules(
     running &= above(cv2.addWeighted(along, 2, busiest, -1, 0), 0)
     # Nor is pencil as dark as the printed dots that it passes between.
     as_dark = above(cv2.addWeighted(darkness, 2.5, rules, -1, 0), 0)
-    aside = darkness & ~cv2.dilate(running & as_dark, square(3))
+    aside = cv2.subtract(darkness, cv2.dilate(cv2.min(running, as_dark), square(3)))
     return cv2.max(cv2.max(crossing, darker), aside)
 
 

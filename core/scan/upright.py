@@ -21,16 +21,16 @@ def upright_survey(grey: Picture, network: Network) -> tuple[Orientation | None,
         return orientation, survey_of(upright_copy(grey, orientation), network)
 
     orientation, survey = lying = shown(Orientation())
-    words, chance = survey.amount(Map.HAND) / A_WORD, _top_up(survey)
+    words, chance = survey.amount(Map.HAND) / A_WORD, top_up(survey)
     lead = CLEAR_LEAD + 1 / (1 + words)
     if words < FEWEST_WORDS:
         return None, survey
     if chance < 0.5:
         sideways = survey.lie[Lie.SIDEWAYS] > 0.5
         best = shown(Orientation(1 if sideways else 2))
-        if sideways and _top_up(best[1]) < CERTAIN:
-            best = max(best, shown(Orientation(3)), key=lambda each: _top_up(each[1]))
-        if _top_up(best[1]) - chance < lead:
+        if sideways and top_up(best[1]) < CERTAIN:
+            best = max(best, shown(Orientation(3)), key=lambda each: top_up(each[1]))
+        if top_up(best[1]) - chance < lead:
             return None, lying[1]
         orientation, survey = best
     elif chance < lead:
@@ -46,5 +46,6 @@ def upright_copy(grey: Picture, orientation: Orientation) -> Picture:
     return np.ascontiguousarray(orientation.upright(grey))
 
 
-def _top_up(survey: Survey) -> float:
+def top_up(survey: Survey) -> float:
+    """The chance that the writing is upright, mirrored or not."""
     return float(survey.lie[Lie.UPRIGHT] + survey.lie[Lie.MIRRORED])

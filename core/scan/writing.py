@@ -11,7 +11,7 @@ from core.scan.glance import Lie, Map
 from core.scan.lines import Pixels
 from core.scan.rows import Labels, Rows, rows_of
 from core.scan.strokes import above, places, reduced, stroke_width
-from core.scan.survey import A_WORD, Cells, Survey
+from core.scan.survey import Cells, Survey
 from core.strips import UNIT, WIDEST_GAP, Floats, Picture
 
 SHORTEST_LINE = 3  # letter heights; beside far longer lines, less is a stray loop or tail
@@ -20,9 +20,9 @@ SURE = 0.72  # that a line needs
 LIKELY, PLAIN = 0.6, 0.88  # or the first, if another line on the page has the second
 PERHAPS = 0.2  # the least for any of that ink
 FAIRLY_PLAIN = 0.8  # that a line needs if it is slight or pale beside the others
+SHORTNESS = 0.6  # over its length in letter heights, which the best line needs beyond SURE
 MOSTLY = 0.5  # share of the ink that the lines must hold if none is plain
 WHOLE = 0.7  # share of a connected mark that decides for the rest of it
-THINNEST = 25  # stroke widths in the letter height of a lone word
 PALER = 0.78  # than the usual line, for one to be suspect
 BRIDGED = 21  # cells; a doubtful word is read if there is handwriting on both sides
 
@@ -38,9 +38,14 @@ class Writing:
     scale: Floats  # the picture's pixels for each of its own, across and down
     read: Flags  # by cell
 
+    @property
+    def pen(self) -> float:
+        """The width of the strokes, in the picture's pixels."""
+        return stroke_width(above(self.darkness, INKED)) * float(self.scale[0])
+
 
 def writing_of(survey: Survey, chances: Cells) -> Writing | None:
-    """`chances` are the survey's own, unless the user has overruled it."""
+    """`chances` are the survey's own, unless it is overruled."""
     if (rows := rows_of(survey, chances)) is None:
         return None
     written = (rows.owners > 0) & _perhaps_written(chances)
@@ -56,8 +61,6 @@ def writing_of(survey: Survey, chances: Cells) -> Writing | None:
     part, owners = chances[(..., *cells)], rows.owners[cells]
     darkness, strengths = cleaned(grey, part, owners, survey.letter, rows.turn[1, 0])
     mask = above(darkness, INKED)
-    if survey.amount(Map.HAND) < 2 * A_WORD and survey.letter > THINNEST * stroke_width(mask):
-        return None  # from far enough off, any drawing looks like a character
     if (factor := survey.letter / UNIT) > 1.3:  # sampling strips from larger letters would alias
         darkness, mask = reduced(darkness, factor), above(reduced(mask, factor), INKED)
     scale = np.array(grey.shape[::-1]) / darkness.shape[::-1]
@@ -93,8 +96,12 @@ def _real_lines(lines: Labels, along: Floats, hand: Cells, printed: Cells) -> di
     least = max(LIKELY if plain else SURE, PLAIN * in_print)
     found = {number: own for number, own in found.items() if chances[number] > least}
     amounts = [len(own) for own in found.values()]
-    if not plain and sum(amounts) < MOSTLY * len(lines):
-        return {}  # in a picture of something else, a few scraps among many pass by chance
+    # In a picture of something else, a few scraps pass by chance, and the shorter the likelier.
+    needs = {n: min(SURE + SHORTNESS / (np.ptp(along[found[n]]) + 0.1), PLAIN) for n in found}
+    if not plain and (
+        sum(amounts) < MOSTLY * len(lines) or all(chances[n] < needs[n] for n in found)
+    ):
+        return {}
     return {
         number: own
         for number, own in found.items()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.errors import ModelError
 from core.scan.glance import Lie, Map, glance_at
-from core.scan.strokes import above, reduced, square
+from core.scan.strokes import above, enlarged, reduced, square
 from core.strips import Picture
 from core.training.corpus import Item
 from core.training.pages import clutter
@@ -86,7 +86,9 @@ class PageBatches:
     def _texture(self, random: Random) -> Picture:
         texture = self._stock.textures[random.integers(len(self._stock.textures))]
         left = random.integers(texture.shape[1] - SIDE)
-        return np.ascontiguousarray(np.rot90(texture[:, left : left + SIDE], random.integers(4)))
+        return np.ascontiguousarray(
+            np.rot90(texture[:, left : left + SIDE], int(random.integers(4)))
+        )
 
     def _noise(self, random: Random) -> Picture:
         top, left = random.integers(SIDE, size=2)
@@ -101,7 +103,7 @@ class PageBatches:
                 frayed = clutter.noise(random, (random.uniform(3, 14),) * 2, desk.shape)
                 desk = above(cv2.convertScaleAbs(cv2.blur(desk, (25, 25)) + 30 * frayed), 128)
             sheet.clear(desk)
-        light = 1 - self._worn(scene, random) * np.float32(1 / 255)
+        light: Picture = 1 - self._worn(scene, random) * np.float32(1 / 255)
         if not plain:
             light *= self._paper(scene, random)
         if desk is not None:
@@ -123,7 +125,8 @@ class PageBatches:
 
     def _worn(self, scene: Scene, random: Random) -> Picture:
         """The marks by a broader pen, faded in places, or broken up by a copier."""
-        darkness, wear = scene.sheet.darkness, random.random()
+        darkness: Picture = scene.sheet.darkness
+        wear = random.random()
         if random.random() < 0.17:
             width = max(round(random.uniform(0.1, 0.22) * scene.height), 2)
             darkness = cv2.dilate(darkness, np.ones((width, width), np.uint8))
@@ -138,7 +141,7 @@ class PageBatches:
             words = above(
                 cv2.dilate(scene.sheet.cover[: Map.RULE].max(axis=0), np.ones((3, 11))), COVERED
             )
-            scene.sheet.middles &= cv2.resize(words, kept.shape, interpolation=cv2.INTER_NEAREST)
+            scene.sheet.middles &= enlarged(words, kept.shape)
             return cv2.convertScaleAbs(kept, alpha=random.uniform(0.5, 1))
         if wear > 0.94:
             return cv2.convertScaleAbs(darkness * np.clip(1 + 0.7 * self._noise(random), 0, 2))

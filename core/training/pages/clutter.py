@@ -58,13 +58,13 @@ def _repeated(random: Random) -> Strokes:
 
 
 def _tangle(random: Random) -> Strokes:
-    count = random.integers(80, 700)
+    count = int(random.integers(80, 700))
     xy = _wobble(random, count, random.uniform(3, 14))
     return [xy * random.uniform(1, 3, 2)]
 
 
 def _walk(random: Random) -> Strokes:
-    count = random.integers(100, 700)
+    count = int(random.integers(100, 700))
     steps = _wobble(random, count, random.choice([0.3, 1, 3, 6]))
     if random.random() < 0.5:
         steps = _circle(np.cumsum(random.uniform(0.1, 0.5) * steps[:, 0]))
@@ -164,8 +164,14 @@ def _strewn(random: Random) -> Strokes:
 
 FLOURISHES = (_flourish,)
 IN_ROWS = (_periodic, _periodic, _squiggle, _squiggle, _repeated, _icons, _trace)
-APART = (_tangle, _tangle, _walk, _walk, _spiral, _shape, _hatching, _sketch, _sketch, _stamp)
-APART += (_curves, _curves, _curves, _strewn, _strewn)
+APART = (
+    *(_tangle, _walk, _sketch, _strewn) * 2,
+    *(_curves,) * 3,
+    _spiral,
+    _shape,
+    _hatching,
+    _stamp,
+)
 
 
 def doodles(kinds: tuple[Callable[[Random], Strokes], ...], count: int) -> list[Piece]:

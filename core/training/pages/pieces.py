@@ -90,7 +90,7 @@ def any_pen(random: Random) -> Pen:
 
 
 def with_broad_nib(fine: Picture, random: Random) -> Picture:
-    nib = np.eye(random.integers(3, 8), dtype=np.uint8)[::-1]
+    nib = np.eye(int(random.integers(3, 8)), dtype=np.uint8)[::-1]
     return cv2.dilate(fine, np.ascontiguousarray(nib))
 
 

@@ -126,7 +126,7 @@ class Scene:
         """A few neighbouring lines, which are mostly by one writer."""
         random = self._random
         corpus = self._stock.hands[self._pick(self._stock.shares)]
-        first = random.integers(len(corpus))
+        first = int(random.integers(len(corpus)))
         return corpus[max(first - 4, 0) : first + 4], Manner(
             Map.HAND,
             self.height * math.exp(random.normal(0, 0.12)),

@@ -112,8 +112,8 @@ def _unsettled(fine: Picture, random: Random, freedom: float = 1.0) -> Picture:
         return cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
 
     unrest = freedom * random.uniform(1.3, 2.5)  # pixels
-    y, x = np.indices(fine.shape, np.float32)
-    x += field(round(16 * freedom**2), unrest)
-    y += field(round(20 * freedom**2), unrest) + field(70, 2 * freedom**2)
+    y, x = np.arange(height, dtype=np.float32)[:, None], np.arange(width, dtype=np.float32)
+    x = x + field(round(16 * freedom**2), unrest)
+    y = y + field(round(20 * freedom**2), unrest) + field(70, 2 * freedom**2)
     moved = cv2.remap(fine, x, y, cv2.INTER_LINEAR)
     return np.asarray(moved * np.clip(0.9 + field(30, 0.13), 0.4, 1), np.uint8)

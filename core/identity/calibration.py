@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from core.errors import ModelError
 from core.identity.head import UNLIKE, Head
-from core.identity.projection import Floats, Projection, Summaries, setting_distance, unit
+from core.identity.projection import (
+    WINDOW_WORDS,
+    Floats,
+    Projection,
+    Summaries,
+    setting_distance,
+    unit,
+)
 from core.models.files import Arrays, Model
 from core.sample import Medium
 
@@ -20,12 +27,13 @@ SLOPE = 30.0  # log ratio for each unit of cosine, before the network's correcti
 RIVALS = 5  # runners-up, who stand for the strangers that this gallery will meet
 COHORT = 20  # the highest other scores, against which the best is normalised
 MANY_PEERS = 12  # styles in one setting; calibration has too few devices with more to learn from
-# Where everyone's cosine is over ALIKE, the encoder does not know the script, and people match
-# themselves less well than in any simulated one. Turning somebody away then takes higher odds.
-ALIKE, UNKNOWN_SCRIPT = 0.3, 4.0
+SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of them do
 # In a gallery larger than any trial's, the runners-up are already the best of many. The prior would
-# count that again, so this share of it is given back. It holds strangers' odds level up to 125.
-LARGEST_TRIAL, LARGE_GALLERY = 24, 0.75
+# count that again, so this share of it is given back.
+LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
+# Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
+# sways it. More of the same words does not average that out, so turning away takes higher odds.
+ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 5)
 # With much writing strangers lie far off, and turning somebody away can take these log odds.
 LONG_WORDS, LONG_ODDS = (25, 45), (0, 2.5)
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
@@ -37,7 +45,7 @@ CONTEXT = (
     *("query_familiarity", "enrolment_familiarity", "query_spread", "enrolment_spread"),
     *("query_size", "enrolment_size", "query_fault", "enrolment_fault", "fault_difference"),
     *("setting_difference", "rivals_setting_difference", "best_kinship", "mean_kinship"),
-    "peers_impostor_score",
+    *("peers_impostor_score", "crowd", "unchecked_query", "unchecked_enrolment"),
 )
 
 Features = dict[str, Floats]  # each (queries,)
@@ -65,7 +73,11 @@ def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
     apart = np.log1p(distances[winner[:, None], rivals])
     alike = 1 / (1 + (distances / UNLIKE) ** 4)  # in setting; the winner is one of them
     peers = alike.sum(axis=1)[winner]
-    impostor = (alike @ head.impostor_scores)[winner] / peers
+    impostor, squared = ((alike @ head.impostor_scores[:, 0] ** n)[winner] / peers for n in (1, 2))
+    impostors_spread = np.sqrt((squared - impostor**2).clip(0))
+    few = 1 / np.sqrt(np.minimum(peers, MANY_PEERS))
+    known, unchecked = 1 - few**2, (few - MANY_PEERS**-0.5) / (1 - MANY_PEERS**-0.5)
+    own = head.impostor_scores[leaders[:, 0]].mean(axis=1)
 
     def mean(of_rivals: Floats) -> Floats:
         return np.asarray(of_rivals.sum(axis=1) / max(count, 1))
@@ -77,7 +89,9 @@ def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
         "score": top[:, 0],
         "cosine": cosines[:, 0],
         "whitened_cosine": np.vecdot(whitened, enrolled[winner]),
-        **_normalised_scores(scores, impostor, 1 - 1 / np.minimum(peers, MANY_PEERS)),
+        **_normalised_scores(scores, impostor, impostors_spread, known),
+        "impostors_spread": impostors_spread,
+        "confusability": known * (own - impostor),  # some hands are like many others
         "distance": np.log(distance + 0.01),
         "distance_over_chance": np.log(distance / chance + 0.1),
         "best_rival_score": best(top[:, 1:]),
@@ -86,7 +100,8 @@ def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
         "mean_rival_cosine": mean(cosines[:, 1:]),
         "query_brevity": 1 / np.sqrt(queries.words + 0.5),
         "enrolment_brevity": 1 / np.sqrt(writer.words + 0.5),
-        "few_peers": 1 / np.sqrt(np.minimum(peers, MANY_PEERS)),
+        "few_peers": few,
+        "crowd": np.log(np.maximum(peers / SOME_PEERS, 1)),
         "outsiders": np.log(len(head) / peers),
         "lone_writer": np.full(len(queries), count == 0),
         "query_familiarity": queries.familiarity,
@@ -95,6 +110,8 @@ def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
         "enrolment_spread": np.log(writer.spread + 0.05),
         "query_size": np.log(_size(queries.means) + 0.01),
         "enrolment_size": np.log(_size(styles.means) + 0.01)[winner],
+        "unchecked_query": unchecked * _remoteness(queries),
+        "unchecked_enrolment": unchecked * _remoteness(styles)[winner],
         "query_fault": queries.faults.clip(0, 1).max(axis=1),
         "enrolment_fault": writer.faults.clip(0, 1).max(axis=1),
         "fault_difference": np.abs(queries.faults - writer.faults).max(axis=1),
@@ -107,7 +124,9 @@ def quality_features(head: Head, queries: Summaries) -> tuple[Floats, Features]:
     return scores, {name: values.astype(np.float32) for name, values in features.items()}
 
 
-def _normalised_scores(scores: Floats, impostor: Floats, known: Floats) -> Features:
+def _normalised_scores(
+    scores: Floats, impostor: Floats, deviation: Floats, known: Floats
+) -> Features:
     """The best score against the query's other scores (T-norm), and the gallery's impostors.
 
     Each fades to 0 where there are too few writers to tell; `known` says that of the second.
@@ -124,7 +143,17 @@ def _normalised_scores(scores: Floats, impostor: Floats, known: Floats) -> Featu
         "rivals_spread": weight * np.log(spread / 0.05),
         "over_rivals": weight * over(rest[:, -3:].mean(axis=1)),
         "over_impostors": known * over(impostor),
+        "over_best_impostors": known * over(impostor + 2 * deviation),
     }
+
+
+def _remoteness(stretches: Summaries) -> Floats:
+    """How far they lie from the training writers, beyond chance: about 0 for a known script.
+
+    What a whole unknown script shares looks like one hand's trait, until peers show otherwise.
+    """
+    chance = WINDOW_WORDS * stretches.spread / (stretches.words + 0.5)
+    return np.asarray(np.log((_size(stretches.means) - chance).clip(0.03)) + 1)
 
 
 def _size(vectors: Floats) -> Floats:
@@ -139,7 +168,7 @@ def table_of(features: Features, names: tuple[str, ...] = ()) -> Floats:
 
 def standardised(table: Floats, limits: Floats) -> Floats:
     """Features held to the range that was fitted on, from -2 to 2, and a last column of ones."""
-    shares = np.clip((table - limits[0]) / (limits[1] - limits[0] + 1e-6), 0, 1)
+    shares = (table.clip(*limits) - limits[0]) / (limits[1] - limits[0] + 1e-6)
     return np.column_stack([4 * shares - 2, np.ones(len(table), np.float32)])
 
 
@@ -176,8 +205,9 @@ class Thresholds:
         needed = standardised(table_of(features, CONTEXT), self.context_limits) @ self.quantiles
         needed[:, 0] = np.maximum(needed[:, 0], 0)
         needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
-        needed[:, 1] += UNKNOWN_SCRIPT * np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
         words = features["query_brevity"] ** -2 - 0.5
+        alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
+        needed[:, 1] += alike * np.interp(words, ALIKE_WORDS, ALIKE_ODDS)
         needed[:, 1] = np.maximum(needed[:, 1], np.interp(words, LONG_WORDS, LONG_ODDS))
         return np.asarray(np.maximum(needed, 0))
 

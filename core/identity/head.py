@@ -27,8 +27,10 @@ from core.windows import Windows
 # Weights and steps were chosen on eight corpora, whose errors depend little on them.
 WITHIN, BETWEEN = 0.03, 0.01  # a style's scatter, and its mean, against the projection's 1
 STEPS, RATE, MOMENTUM, SCALE = 12, 1.0, 0.8, 17.0
-MOST_WINDOWS = 96  # of one style, which bounds the work
-HELD_OUT = 0.3  # of a style: a line or so of a usual enrolment
+# A style's windows are pooled into so many points, which bounds the work. It costs about a tenth
+# more errors at the fewest, so a gallery gets all that it can of MOST_POINTS between its styles.
+POINTS, MOST_POINTS = (12, 96), 3840
+REHEARSED, HELD_OUT = 12, 4  # points of a style in the rehearsal, and those asked: a line or so
 SEATS = 16  # classes in a fine-tuning at least; training writers take those that are left
 CROWD, RIVALS = 128, 40  # among more styles than the first, windows meet only the nearest rows
 BLOCK_WORDS = 2.0  # writing is sorted into styles this much at a time
@@ -43,12 +45,12 @@ class Style:
     """One writer's writing of one kind, such as one script, as much as a fit needs of it."""
 
     summary: Summaries  # one row
-    points: Floats  # (windows, dimensions) projected
+    points: Floats  # (points, dimensions) projected windows, in order
 
     @classmethod
     def of(cls, projection: Projection, windows: Windows) -> "Style":
-        chosen = np.linspace(0, len(windows) - 1, min(len(windows), MOST_WINDOWS)).astype(np.int64)
-        return cls(projection.summarise(windows), window_points(projection, windows)[chosen])
+        points = _pooled(window_points(projection, windows), POINTS[1])
+        return cls(projection.summarise(windows), points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ class Head:
     whitening: Floats  # (dimensions, dimensions)
     rows: Floats  # (styles, dimensions) unit vectors in the whitened space
     styles: Summaries  # writer by writer; most have one
-    impostor_scores: Floats  # (styles,) that each reaches among the others
+    impostor_scores: Floats  # (styles, 2) the best that each gets from others, and they from it
     counts: NDArray[np.int64]  # (writers,) styles
 
     def __len__(self) -> int:
@@ -91,26 +93,39 @@ def fit_head(
     projection: Projection, writers: Sequence[Sequence[Style]], listener: Listener = ignore
 ) -> Head:
     styles = [style for theirs in writers for style in theirs]
-    summaries, points = Summaries.join([s.summary for s in styles]), [s.points for s in styles]
+    summaries = Summaries.join([style.summary for style in styles])
+    points = [_pooled(style.points, max(MOST_POINTS // len(styles), POINTS[0])) for style in styles]
     whitening = _whitening(points, summaries.means)
     rows = _fine_tune(points, summaries.means, projection.cohort, whitening, listener)
     counts = np.array(list(map(len, writers)))
     return Head(whitening, rows, summaries, _impostor_scores(points, projection.cohort), counts)
 
 
+def _pooled(points: Floats, most: int) -> Floats:
+    """The means of at most so many equal runs of the points."""
+    if len(points) <= most:
+        return points
+    edges = np.linspace(0, len(points), most + 1, dtype=np.float32)[:, None]
+    shares = np.diff((edges - np.arange(len(points), dtype=np.float32)).clip(0, 1), axis=0)
+    return np.asarray(shares @ points * np.float32(most / len(points)))
+
+
 def _impostor_scores(styles: Sequence[Floats], cohort: Floats) -> Floats:
-    """The best score that each style's last part gets from other rows, in a head fitted without it.
+    """How each style's last part and the other rows score, in a head fitted without those parts.
 
     Each writer is a stranger to the rest, so a gallery is its own reference population. What the
     part gets from its own row is left aside: that follows the words more than the hand.
     """
-    parts = [np.split(points, [len(points) - int(HELD_OUT * len(points))]) for points in styles]
+    if len(styles) == 1:
+        return np.zeros((1, 2), np.float32)
+    pooled = (_pooled(points, REHEARSED) for points in styles)
+    parts = [np.split(each, [len(each) - HELD_OUT * len(each) // REHEARSED]) for each in pooled]
     kept, asked = [first for first, _ in parts], np.array([last.sum(axis=0) for _, last in parts])
     means = np.array([points.sum(axis=0) / max(len(points), 1) for points in kept])
     whitening = _whitening(kept, means)
     scores = unit(asked @ whitening) @ _fine_tune(kept, means, cohort, whitening, ignore).T
     np.fill_diagonal(scores, 0)
-    return np.asarray(scores.max(axis=1))
+    return np.column_stack([scores.max(axis=1), scores.max(axis=0)])
 
 
 def styles_in(projection: Projection, windows: Windows) -> list[Style]:

@@ -13,7 +13,7 @@ from core.progress import Listener, Progress, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
-METHOD = 5  # part of every cache's key: raise it when windows or heads come out differently
+METHOD = 6  # part of every cache's key: raise it when windows or heads come out differently
 
 
 class HeadCache:

@@ -168,7 +168,7 @@ def _terms(backend: Backend, people: Sequence[Person]) -> Floats:
     excess = np.concatenate([answer_odds(factor * each + offset) for each in ratios]) - needed
     # So few writers show a thin tail, so the thresholds aim at a fraction of the usual rates.
     naming = np.quantile(excess[truth == 0, 0], 1 - DEFAULT_FALSE_NAMING_RATE / 4)
-    refusing = np.quantile(excess[truth > 0, 1], 1 - TURNED_AWAY / 2)
+    refusing = np.quantile(excess[truth > 0, 1], 1 - TURNED_AWAY / 3)
     # A few writers may hold no two who write alike, so naming is eased only in part.
     names = np.mean([answer_odds(r)[0, 0] > n[0] for r, n in zip(ratios, needed, strict=True)])
     as_many = np.quantile(excess[:, 0], 1 - names)

@@ -69,7 +69,11 @@ def _on_pages(change: Callable[[Picture, float, Random], Picture]) -> Callable[.
 
     def changed(scan: Scan, severity: float, random: Random) -> Scan:
         greys = (p if p.ndim == 2 else cv2.cvtColor(p, cv2.COLOR_RGB2GRAY) for p in scan.pages)
-        return Scan(tuple(np.ascontiguousarray(change(p, severity, random)) for p in greys))
+        pages = tuple(np.ascontiguousarray(change(p, severity, random)) for p in greys)
+        if all(a.shape == b.shape[:2] for a, b in zip(pages, scan.pages, strict=True)):
+            return Scan(pages, *scan.choices)
+        # With its turn stated, a page that was mirrored on purpose is not put right again.
+        return Scan(pages, turns=tuple(scan.turn_of(n) or 0 for n in range(len(pages))))
 
     return changed
 
@@ -117,10 +121,10 @@ def _narrowed(page: Picture, severity: float, random: Random) -> Picture:
     return cv2.resize(page[::-1], None, fx=0.5, fy=1)
 
 
-_PLAIN = Condition(lambda sample, *_: sample, "plain")
+UNCHANGED = Condition(lambda sample, *_: sample, "plain")
 CONDITIONS: dict[Medium, dict[str, Condition]] = {
     "ink": {
-        AS_WRITTEN: _PLAIN,
+        AS_WRITTEN: UNCHANGED,
         "another day": Condition(_on_another_day, "drift"),
         "evenly spaced": Condition(lambda ink, _, random: evenly_spaced(ink, random), "fault"),
         "coarse": Condition(_coarse, "fault"),
@@ -130,7 +134,7 @@ CONDITIONS: dict[Medium, dict[str, Condition]] = {
         "in blocks": Condition(_in_blocks, "script"),
     },
     "scan": {
-        AS_WRITTEN: _PLAIN,
+        AS_WRITTEN: UNCHANGED,
         "another pen": Condition(_with_another_pen, "drift"),
         "soft": Condition(_blurred, "fault", (0, 0.4), evident=False),
         "blurred": Condition(_blurred, "fault", (0.6, 1)),

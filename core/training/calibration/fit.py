@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.errors import ModelError
-from core.identity.calibration import Calibration
+from core.identity.calibration import Calibration, Record
 from core.identity.projection import Floats, Projection
 from core.identity.scoring import FUSION
 from core.models.architectures import runner_type
@@ -15,10 +15,18 @@ from core.models.files import Arrays, Model, read_model, shipped_model
 from core.models.runner import Runner
 from core.progress import Listener, Progress, ignore
 from core.sample import Medium
-from core.training.calibration.conditions import AS_WRITTEN, CONDITIONS
-from core.training.calibration.network import fit_fusion, fit_network, ratios_of, record_of
-from core.training.calibration.pools import COHORT, Pool, pools_of
+from core.training.calibration.conditions import CONDITIONS
+from core.training.calibration.network import (
+    as_strict,
+    comparisons_of,
+    fit_fusion,
+    fit_network,
+    ratios_of,
+    record_of,
+)
+from core.training.calibration.pools import COHORT, Pool, as_written, pools_of
 from core.training.calibration.projection_fit import fit_projection
+from core.training.calibration.stand_in import StandIn
 from core.training.calibration.trials import SimulatedGallery, trials_of
 from core.training.corpus import Item, by_writer
 from core.training.holdout import shuffled
@@ -29,7 +37,13 @@ CAUTION = 0.5  # log odds asked in addition, for each that is missing
 # Fewer writers hold fewer pairs who write alike, so names take up to LOOKALIKES more log odds.
 MANY_ASIDE, LOOKALIKES = 180, 1.2
 COHORT_WRITERS = 400
-TRIALS_PER_WRITER, MOST_TRIALS = 25, 2000
+TRIALS_PER_WRITER, MOST_TRIALS = 25, 1600
+# In ink, the scripts that are least like the training writers' also come from the poorest devices.
+# These measures would tell the network to doubt every unknown script as it must doubt those.
+MISLEADING = {
+    "ink": ("query_familiarity", "enrolment_familiarity", "query_size", "enrolment_size"),
+    "scan": (),
+}
 DRAWN_SHARE = 0.25  # of the trials for scans, in which drawn ink stands for further kinds of scan
 
 
@@ -43,6 +57,7 @@ def calibrated(
     trained: Sequence[Item],
     aside: Sequence[Item],
     *,
+    stand_in: StandIn | None = None,
     device: str = "auto",
     listener: Listener = ignore,
 ) -> Model:
@@ -59,6 +74,9 @@ def calibrated(
             continue
         projection = fit_projection(_cohort(runner, trained, medium, listener) or pools, pools)
         trials = _trials(projection, pools + _weighted(drawn, pools), listener)
+        own = len(trials)
+        trials += stand_in.trials(medium) if stand_in else []
+        trials = [trial.without(MISLEADING[medium]) for trial in trials]
         network = fit_network(trials)
         ratios, caution = ratios_of(network, trials), CAUTION * lacking(aside, medium)
         record = record_of(ratios, trials)
@@ -69,7 +87,8 @@ def calibrated(
         calibration = Calibration(projection, network, record, caution)
         model = model.with_part(medium, calibration.to_arrays())
         if medium == "ink" and runner.name == "cnn":
-            model, drawn = model.with_part(FUSION, _fusion(runner, items, ratios, listener)), pools
+            fusion = _fusion(runner, items, ratios[:own], listener)
+            model, drawn = model.with_part(FUSION, fusion), pools
     if not model.calibration:
         raise ModelError(
             f"Calibration needs at least {FEWEST_ASIDE} writers whom the model was not trained on, "
@@ -86,8 +105,7 @@ def _cohort(
     items = [
         item for name in sorted(people, key=shuffled)[:COHORT_WRITERS] for item in people[name]
     ]
-    plain = {AS_WRITTEN: CONDITIONS[medium][AS_WRITTEN]}
-    return pools_of(runner, items, plain, listener, plain=COHORT)
+    return as_written(runner, items, COHORT, listener)
 
 
 def _weighted(drawn: list[Pool], pools: list[Pool]) -> list[Pool]:
@@ -118,4 +136,5 @@ def _fusion(cnn: Runner, items: Sequence[Item], image: list[Floats], listener: L
     ratios = ratios_of(calibration.network, trials)
     terms = fit_fusion(ratios, image, trials)
     fused = [terms[0] * a + terms[1] * b + terms[2] for a, b in zip(ratios, image, strict=True)]
-    return {"terms": terms, **record_of(fused, trials).to_arrays()}
+    thresholds = as_strict(calibration.record.thresholds, ratios, fused, trials)
+    return {"terms": terms, **Record(thresholds, comparisons_of(fused, trials)).to_arrays()}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -22,18 +22,25 @@ from core.identity.calibration import (
     standardised,
     table_of,
 )
-from core.identity.identifier import FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN
+from core.identity.identifier import EVIDENT, FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN
 from core.identity.projection import Floats
 from core.options import DEFAULT_FALSE_NAMING_RATE
 from core.training.calibration.trials import SimulatedGallery
 
 MEMBERS, UNITS = 4, 24  # several small networks, averaged
-MOST_STEPS, STEPS_PER_TRIAL, BATCH = 2500, 10, 1024
+MOST_STEPS, STEPS_PER_TRIAL, BATCH = 2000, 10, 1024
 DECAY = 0.25  # over the number of trials; less is too sure of scripts that it has not met
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
-TURNED_AWAY = 0.038  # share of enrolled writers, in trials that are harder than most real use
-QUANTILE_STEPS, QUANTILE_DECAY = 300, 0.05
+# The trials are harder than real use: a third have a fault, and some strangers in them are an
+# enrolled writer under a second name. So this many times the stated share of strangers are named.
+HARDER = 1.45
+TURNED_AWAY = 0.053  # share of enrolled writers in the trials, given the usual amount of writing
+WITH_MORE = 0.3  # the share falls by this power of any more, which leaves strangers further off
+QUANTILE_STEPS, QUANTILE_DECAY = 200, 0.35
+CONTENDERS = 16  # for a query; the rest of a large gallery adds work and next to no probability
 ABSENT = -1e3  # pads the scores of a gallery smaller than the largest
+
+Chosen = NDArray[np.bool_]
 
 
 def _padded(rows: Sequence[Floats]) -> Tensor:
@@ -59,6 +66,13 @@ def _loss(ratios: Tensor, classes: Tensor, log_sizes: Tensor) -> Tensor:
     return -logits.log_softmax(-1)[..., torch.arange(len(classes)), classes].mean()
 
 
+def _contenders(gaps: Tensor, classes: Tensor) -> tuple[Tensor, Tensor]:
+    """Only each query's writer, now in the first column, and the best few others."""
+    own = torch.arange(gaps.shape[1]) == classes[:, None] - 1
+    columns = gaps.masked_fill(own, 1).topk(min(CONTENDERS, gaps.shape[1])).indices
+    return gaps.gather(1, columns), classes.clamp(max=1)
+
+
 def _limits(table: Floats) -> Floats:
     return np.quantile(table, [0.0005, 0.9995], axis=0).astype(np.float32)
 
@@ -69,6 +83,7 @@ def fit_network(trials: Sequence[SimulatedGallery]) -> CalibrationNet:
     inputs = torch.from_numpy(standardised(features, limits))
     gaps = _padded([t.scores - t.scores.max(axis=1, keepdims=True) for t in trials])
     classes, log_sizes = _labels(trials)
+    gaps, classes = _contenders(gaps, classes)
     random = torch.Generator().manual_seed(0)
     width = inputs.shape[1]
     hidden = (0.2 * torch.randn(MEMBERS, width, UNITS, generator=random)).requires_grad_()
@@ -121,28 +136,55 @@ def fit_fusion(
 
 
 def record_of(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Record:
-    return Record(_thresholds(ratios, trials), _comparisons(ratios, trials))
+    return Record(_thresholds(ratios, trials), comparisons_of(ratios, trials))
+
+
+def as_strict(
+    thresholds: Thresholds,
+    ratios: Sequence[Floats],
+    others: Sequence[Floats],
+    trials: Sequence[SimulatedGallery],
+) -> Thresholds:
+    """Thresholds for `others`, under which they err as often as `ratios` do under the given."""
+    needed = np.concatenate([thresholds(t.features, DEFAULT_FALSE_NAMING_RATE) for t in trials])
+    before, after = (np.concatenate(list(map(answer_odds, r))) - needed for r in (ratios, others))
+    shifts = [
+        np.quantile(after[rows, k], np.mean(before[rows, k] <= 0)) if rows.any() else 0.0
+        for k, rows in enumerate(_open_to_error(trials))
+    ]
+    return thresholds.raised(np.array(shifts))
+
+
+def _open_to_error(trials: Sequence[SimulatedGallery]) -> tuple[Chosen, Chosen]:
+    """Queries by strangers who could be named, and by enrolled writers who could be turned away."""
+    words, truth = (np.concatenate([getattr(t, n) for t in trials]) for n in ("words", "truth"))
+    hidden = np.concatenate([trial.features["fault_difference"] for trial in trials]) > EVIDENT
+    enrolled = (truth >= 0) & (words >= FEWEST_WORDS_FOR_UNKNOWN) & ~hidden
+    return (truth < 0) & (words >= FEWEST_WORDS), enrolled
 
 
 def _thresholds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Thresholds:
     context = np.concatenate([table_of(trial.features, CONTEXT) for trial in trials])
     limits, odds = _limits(context), np.concatenate(list(map(answer_odds, ratios)))
     inputs = standardised(context, limits)
-    words, truth = (np.concatenate([getattr(t, n) for t in trials]) for n in ("words", "truth"))
-    strangers = (truth < 0) & (words >= FEWEST_WORDS)
-    enrolled = (truth >= 0) & (words >= FEWEST_WORDS_FOR_UNKNOWN)
-    naming = _quantile_fit(inputs[strangers], odds[strangers, 0], DEFAULT_FALSE_NAMING_RATE)
-    refusing = _quantile_fit(inputs[enrolled], odds[enrolled, 1], TURNED_AWAY)
+    strangers, enrolled = _open_to_error(trials)
+    naming = _quantile_fit(
+        inputs[strangers], odds[strangers, 0], HARDER * DEFAULT_FALSE_NAMING_RATE
+    )
+    brevity = context[enrolled, CONTEXT.index("query_brevity")]  # about words ** -0.5
+    shares = TURNED_AWAY * np.minimum(brevity / np.median(brevity), 1) ** (2 * WITH_MORE)
+    refusing = _quantile_fit(inputs[enrolled], odds[enrolled, 1], shares)
     excess = odds[strangers, 0] - np.maximum(inputs[strangers] @ naming, 0)
     measurable = np.maximum(RATES, MEASURABLE_RATE)
-    shifts = np.quantile(excess, 1 - measurable) if len(excess) else -np.log(measurable)
+    shifts = np.quantile(excess, 1 - HARDER * measurable) if len(excess) else -np.log(measurable)
     shifts += np.log(measurable / RATES)
     shifts -= np.interp(DEFAULT_FALSE_NAMING_RATE, RATES, shifts)
     return Thresholds(limits, np.column_stack([naming, refusing]), shifts.astype(np.float32))
 
 
-def _quantile_fit(inputs: Floats, values: NDArray[np.float64], share: float) -> Floats:
-    """Weights of the inputs, the last a bias, that give what `share` of the values exceed."""
+def _quantile_fit(inputs: Floats, values: NDArray[np.float64], chances: ArrayLike) -> Floats:
+    """Weights of the inputs, the last a bias, that give what each value exceeds by its chance."""
+    share, each = float(np.mean(chances)), torch.tensor(chances, dtype=torch.float32)
     weights = np.zeros(inputs.shape[1], np.float32)
     weights[-1] = np.quantile(values, 1 - share) if len(values) else -np.log(share)
     if share * len(values) < inputs.shape[1]:  # too few exceed it to tell what that depends on
@@ -154,7 +196,7 @@ def _quantile_fit(inputs: Floats, values: NDArray[np.float64], share: float) -> 
     for step in range(QUANTILE_STEPS):
         optimiser.param_groups[0]["lr"] = 0.05 * (1 - step / QUANTILE_STEPS)
         excess = wanted - given @ fitted
-        pinball = torch.maximum((1 - share) * excess, -share * excess).mean() / share
+        pinball = torch.maximum((1 - each) * excess, -each * excess).mean() / share
         optimiser.zero_grad()
         (pinball + QUANTILE_DECAY * fitted[:-1].square().sum()).backward()
         optimiser.step()
@@ -162,7 +204,7 @@ def _quantile_fit(inputs: Floats, values: NDArray[np.float64], share: float) -> 
     return weights
 
 
-def _comparisons(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
+def comparisons_of(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Floats:
     """(AMOUNTS, 2, bins) how often the one writer of a gallery, and others, reach each ratio."""
     counts = np.zeros((len(AMOUNTS), 2, len(RATIO_EDGES) - 1), np.float32)
     for found, trial in zip(ratios, trials, strict=True):

@@ -15,12 +15,12 @@ from core.ink.passages import passages
 from core.models.runner import Runner
 from core.progress import Listener, Progress
 from core.sample import Sample
-from core.training.calibration.conditions import AS_WRITTEN, Condition
+from core.training.calibration.conditions import AS_WRITTEN, UNCHANGED, Condition
 from core.training.corpus import Item, by_page, spread
 from core.windows import Windows
 
 # How many pages, and pieces in all, are read of each writer. Reading is most of the cost.
-PLAIN, CHANGED, COHORT = (4, 14), (2, 6), (3, 6)
+PLAIN, CHANGED, COHORT, UNFAMILIAR = (4, 14), (2, 6), (3, 6), (4, 10)
 GOLDEN = 0.618  # steps of this spread severities evenly over however many sources
 
 
@@ -89,6 +89,13 @@ def pools_of(
         if AS_WRITTEN in found:
             sources[source].append(found)
     return [Pool(found, conditions, len(found) ** 0.5) for found in sources.values() if found]
+
+
+def as_written(
+    runner: Runner, items: Sequence[Item], amount: tuple[int, int], listener: Listener
+) -> list[Pool]:
+    """Pools of items of one medium, in no other condition."""
+    return pools_of(runner, items, {AS_WRITTEN: UNCHANGED}, listener, plain=amount)
 
 
 def _pages(items: list[Item], most_pages: int, most_pieces: int) -> list[list[Sample]]:

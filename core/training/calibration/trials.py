@@ -6,32 +6,34 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.identity.calibration import Features, quality_features
+from core.identity.calibration import LARGEST_TRIAL, Features, quality_features
 from core.identity.head import Style, fit_head
 from core.identity.projection import Floats, Projection, Summaries, unit
 from core.training.calibration.conditions import AS_WRITTEN, Random
 from core.training.calibration.pools import Page, Pool, Writing
 from core.windows import Windows
 
-GALLERY_SIZES = (1, 1, 2, 3, 5, 8, 12, 16, 24, 24)
+GALLERY_SIZES = (1, 1, 1, 2, 3, 5, 8, 12, 16, 24, 40, LARGEST_TRIAL)
 ENROLLED_PIECES = (1, 2, 3, 4, 4, 4, 4, 5, 7, 14)
 QUERIED_PIECES = (0, 0, 1, 1, 1, 1, 2, 3, 3, 14)  # 0 is a fragment
 QUERIES = 16  # of enrolled writers, and as many of strangers
 # Shares of the galleries, by the kind of condition of the enrolments and of the queries.
 MEETINGS = {
-    ("plain", "plain"): 0.43,
-    ("plain", "drift"): 0.09,
-    ("fault", "fault"): 0.15,
-    ("plain", "fault"): 0.11,
+    ("plain", "plain"): 0.52,
+    ("plain", "drift"): 0.11,
+    ("fault", "fault"): 0.18,
+    ("plain", "fault"): 0.12,
     ("fault", "plain"): 0.04,
-    ("script", "script"): 0.15,
     ("plain", "script"): 0.03,
 }
 MIXED = 0.2  # share of galleries that also hold writers from other devices
 OUTSIDERS = (1, 1, 1, 2, 2, 3, 3, 5, 5, 8, 8, 12, 12, 30, 30, 200)
 ELSEWHERE = 0.03  # share whose queries are from another source, and show nothing either way
-CROWDED, KEPT = 0.07, (0.55, 0.95)  # share of galleries, and the range of `_Blend.kept`
-DRIFTED, UNCHANGED = 0.15, (0.7, 1.0)  # the same, for queries whose writer's style has moved on
+# A lone writer is in an unknown script this often, and one of n writers 1/n as often: a larger
+# gallery shows by itself what its script shares, and learns more from a stand-in's real scripts.
+UNKNOWN_SCRIPT = 0.45
+KEPT, SHARED = (0.65, 1.0), (0.2, 3.0)  # of a hand's mean; the script's variance over a hand's
+DRIFTED, UNCHANGED = 0.15, (0.7, 1.0)  # share of galleries whose writers' style has moved on
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,20 +43,25 @@ class SimulatedGallery:
     words: Floats  # (queries,) of the query, or of the first writer if they have less
     truth: NDArray[np.int64]  # (queries,) the writer's column, or -1 for a stranger
 
+    def without(self, features: Sequence[str]) -> "SimulatedGallery":
+        """With some features held at 0, so that nothing fitted to it depends on them."""
+        return replace(self, features=self.features | dict.fromkeys(features, 0 * self.words))
+
 
 @dataclass(frozen=True, eq=False)
 class _Blend:
-    """Replaces part of a writer's style.
+    """Shrinks a writer's style and adds another.
 
-    Toward one mean for all, it draws writers together, as a script does that hides much of each
-    one's style. Toward a mean for each, it stands for the drift that one sitting does not show.
+    The same for all, that stands for a script which hides part of each one's style. One for each,
+    it stands for the drift that one sitting does not show.
     """
 
     kept: float  # share of a writer's own mean
-    toward: Floats | float  # the mean that takes its place
+    added: Floats | float
+    centre: Floats
 
     def __call__(self, writing: Writing, windows: Windows) -> Windows:
-        shift = np.sqrt(1 - self.kept**2) * self.toward - (1 - self.kept) * writing.mean
+        shift = self.added - (1 - self.kept) * (writing.mean - self.centre)
         return replace(windows, embeddings=(unit(windows.embeddings) + shift).astype(np.float32))
 
 
@@ -70,7 +77,7 @@ def _meeting(pool: Pool, random: Random) -> tuple[list[Writing], list[Writing]]:
     """The pool's writers in random order, as they enrol and as they come back."""
     kinds = list(MEETINGS)[random.choice(len(MEETINGS), p=list(MEETINGS.values()))]
     names = {
-        k: random.choice([n for n, c in pool.conditions.items() if c.kind == k])
+        k: random.choice([n for n, c in pool.conditions.items() if c.kind == k] or [AS_WRITTEN])
         for k in sorted(set(kinds))
     }
     first, second = (names[kind] for kind in kinds)
@@ -87,12 +94,14 @@ def _trial(projection: Projection, pools: Sequence[Pool], random: Random) -> Sim
     enrolling, returning = _meeting(pool, random)
     others = [p[AS_WRITTEN] for other in pools if other is not pool for p in other.people]
     others = [others[n] for n in random.permutation(len(others))]
-    crowded = _Blend(1.0, 0.0)
-    if random.random() < CROWDED:
-        toward = sum(writing.mean for writing in (others or enrolling)[-2:]) / np.sqrt(2.5)
-        crowded = _Blend(random.uniform(*KEPT), toward)
+    size, centre = min(random.choice(GALLERY_SIZES), 3 * len(enrolling) // 4), projection.centre
+    script = _Blend(1.0, 0.0, centre)
+    if others and random.random() < UNKNOWN_SCRIPT / size:
+        hands = np.array([writing.mean - centre for writing in others[-6:]])
+        variance = np.exp(random.uniform(*np.log(SHARED))) / len(hands)
+        shared = np.sqrt(variance) * random.choice([-1, 1], len(hands)) @ hands
+        script = _Blend(random.uniform(*KEPT), shared, centre)
 
-    size = min(random.choice(GALLERY_SIZES), 3 * len(enrolling) // 4)
     usual = random.choice(ENROLLED_PIECES)
     asked = [int(random.integers(len(writing.pages))) for writing in returning]
 
@@ -105,7 +114,7 @@ def _trial(projection: Projection, pools: Sequence[Pool], random: Random) -> Sim
         )
 
     gallery = [
-        crowded(w, enrolment(w, page)) for w, page in zip(enrolling[:size], asked, strict=False)
+        script(w, enrolment(w, page)) for w, page in zip(enrolling[:size], asked, strict=False)
     ]
     outsiders = random.choice(OUTSIDERS) * (random.random() < MIXED)
     gallery += [enrolment(writing, 0) for writing in others[:outsiders]]
@@ -114,10 +123,13 @@ def _trial(projection: Projection, pools: Sequence[Pool], random: Random) -> Sim
     if not outsiders and len(others) >= len(returning) and random.random() < ELSEWHERE:
         returning, asked = others[: len(returning)], [0] * len(returning)
     authors = np.r_[random.integers(size, size=QUERIES), random.integers(size, len(asked), QUERIES)]
-    queries = [crowded(returning[n], _query(returning[n].pages[asked[n]], random)) for n in authors]
+    queries = [script(returning[n], _query(returning[n].pages[asked[n]], random)) for n in authors]
     if others and random.random() < DRIFTED:
         towards = random.integers(len(others), size=len(returning))
-        drifts = [_Blend(random.uniform(*UNCHANGED), others[n].mean) for n in towards]
+        drifts = [
+            _Blend(kept, np.sqrt(1 - kept**2) * (others[n].mean - centre), centre)
+            for n, kept in zip(towards, random.uniform(*UNCHANGED, len(towards)), strict=True)
+        ]
         queries = [drifts[n](returning[n], w) for n, w in zip(authors, queries, strict=True)]
     summaries = _summaries(projection, queries)
     words = np.minimum(summaries.words, head.styles.words[0])

@@ -69,6 +69,12 @@ def test_impostor_scores_show_how_alike_a_gallery_s_writers_are():
     assert twins.min() > unlike.max()
 
 
+def test_a_large_gallery_pools_each_writer_s_windows_and_still_tells_them_apart(monkeypatch):
+    monkeypatch.setattr(module, "MOST_POINTS", 100)
+    head = fitted(writing(n, 200) for n in range(30))
+    assert [best(head, n) for n in range(30)] == list(range(30))
+
+
 def test_a_head_comes_back_from_its_arrays():
     arrays = fitted(map(writing, range(3))).to_arrays()
     np.testing.assert_equal(Head.from_arrays(arrays).to_arrays(), arrays)

@@ -8,8 +8,12 @@ from core.errors import ModelError
 from core.identity.scoring import adaptation_group
 from core.models.files import read_model, shipped_model, write_model
 from core.options import Options
-from core.training.calibration import adaptation, fit, network
+from core.progress import ignore
+from core.training.about import about_of
+from core.training.calibration import adaptation, fit, network, stand_in
+from core.training.corpus import digests_of
 from core.training.recalibrate import recalibrated
+from core.training.recipes import RECIPES
 from tests.corpora import ink_of, items_of, rows_of, save_folder, settings, writerid
 
 GROUP = adaptation_group("ink", ("bilstm", "cnn"))
@@ -77,3 +81,18 @@ def test_a_model_of_format_1_is_usable_once_it_is_calibrated(corpus, tmp_path, m
     writerid("calibrate", corpus, "--model", old, "--out", new)
     writerid(*command, new)
     assert read_model(new).fingerprint == model.fingerprint
+
+
+def test_a_stand_in_adds_trials_in_the_corpora_that_it_never_met(monkeypatch):
+    monkeypatch.setattr(stand_in, "FEWEST_IN_POOL", 4)
+    monkeypatch.setattr(stand_in, "TRIALS_PER_POOL", 3)
+    met, new = items_of(range(3), 2), [replace(i, corpus="new") for i in items_of(range(3, 8), 2)]
+    model, digests = read_model(shipped_model("bilstm")), digests_of(met + new)[0]
+    with pytest.raises(ModelError, match="some of the corpora"):
+        stand_in.StandIn(model, digests, "cpu", ignore)
+    model = replace(model, about=about_of(RECIPES["pen"], met, [], seconds=0, device="cpu"))
+    trials = stand_in.StandIn(model, digests, "cpu", ignore).trials("ink")
+    assert len(trials) == 3
+    for trial in trials:
+        enrolled = trial.truth >= 0
+        assert np.mean(trial.scores.argmax(axis=1)[enrolled] == trial.truth[enrolled]) > 0.7

@@ -29,6 +29,12 @@ MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--afresh", is_flag=True, help="Replace the whole calibration. That takes many writers."
 )
+@click.option(
+    "--stand-in",
+    type=MODEL,
+    help="A model that never met some of the corpora, to show what unknown scripts are like. "
+    "Implies --afresh.",
+)
 @source_option
 @device_option
 @json_option
@@ -39,6 +45,7 @@ def calibrate(
     out: Path,
     overwrite: bool,
     afresh: bool,
+    stand_in: Path | None,
     sources: tuple[str, ...],
     device: str,
     hints: Hints,
@@ -60,8 +67,11 @@ def calibrate(
     given = read_model(
         model or shipped_model("bilstm" if commoner_medium(items) == "ink" else "cnn")
     )
+    second = stand_in and read_model(stand_in)
     with output.progress_bar() as listener:
-        found = recalibrated(given, items, afresh=afresh, device=device, listener=listener)
+        found = recalibrated(
+            given, items, afresh=afresh, stand_in=second, device=device, listener=listener
+        )
     output.messages(f"Left out: {fault}" for fault in found.faults)
     write_model(found.model, out)
     report_saved(found.model, found.adaptation, out, as_json=as_json)

@@ -33,7 +33,10 @@ SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of the
 LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
 # Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
 # sways it. More of the same words does not average that out, so turning away takes higher odds.
-ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 5)
+ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 2.5)
+# An odd hand and an ordinary one in an unknown script lie equally far from the training writers.
+# Without peers to tell which it is, a name takes these log odds for each unit of that remoteness.
+UNCHECKED = 1.5
 # With much writing strangers lie far off, and turning somebody away can take these log odds.
 LONG_WORDS, LONG_ODDS = (25, 45), (0, 2.5)
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
@@ -203,7 +206,7 @@ class Thresholds:
     def __call__(self, features: Features, false_naming_rate: float) -> Floats:
         """(queries, 2) the log odds needed for a name, and for "not enrolled". Never under even."""
         needed = standardised(table_of(features, CONTEXT), self.context_limits) @ self.quantiles
-        needed[:, 0] = np.maximum(needed[:, 0], 0)
+        needed[:, 0] = np.maximum(needed[:, 0], 0) + UNCHECKED * features["unchecked_query"].clip(0)
         needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
         words = features["query_brevity"] ** -2 - 0.5
         alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)

@@ -23,7 +23,6 @@ from core.models.architectures import runner_type
 from core.models.files import Model
 from core.options import DEFAULT_FALSE_NAMING_RATE, Options
 from core.progress import Listener, Progress
-from core.training.calibration.network import TURNED_AWAY
 from core.training.corpus import Item, by_writer, spread
 from core.training.holdout import for_enrolment, shuffled
 from core.windows import RunnerName
@@ -32,6 +31,7 @@ FEWEST_WRITERS = 6  # each half then has a writer to enrol, a rival and a strang
 MOST_WRITERS, ENROLLED, QUERIES = 60, 4, 6  # the last two for each writer
 GALLERIES = 12  # for each half of the writers
 PRIOR_WRITERS = 8  # with this many, the writers at hand count as much as the model's calibration
+TURNED_AWAY = 0.019  # share of enrolled writers that adapting aims at
 # What each outcome is worth. A wrong name is the worst result, and a wrong refusal the next.
 WORTH = {
     "named": 1,
@@ -168,7 +168,7 @@ def _terms(backend: Backend, people: Sequence[Person]) -> Floats:
     excess = np.concatenate([answer_odds(factor * each + offset) for each in ratios]) - needed
     # So few writers show a thin tail, so the thresholds aim at a fraction of the usual rates.
     naming = np.quantile(excess[truth == 0, 0], 1 - DEFAULT_FALSE_NAMING_RATE / 4)
-    refusing = np.quantile(excess[truth > 0, 1], 1 - TURNED_AWAY / 3)
+    refusing = np.quantile(excess[truth > 0, 1], 1 - TURNED_AWAY)
     # A few writers may hold no two who write alike, so naming is eased only in part.
     names = np.mean([answer_odds(r)[0, 0] > n[0] for r, n in zip(ratios, needed, strict=True)])
     as_many = np.quantile(excess[:, 0], 1 - names)

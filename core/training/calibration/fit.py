@@ -79,7 +79,7 @@ def calibrated(
         trials = [trial.without(MISLEADING[medium]) for trial in trials]
         network = fit_network(trials)
         ratios, caution = ratios_of(network, trials), CAUTION * lacking(aside, medium)
-        record = record_of(ratios, trials)
+        record = record_of(ratios, trials, medium)
         unmet = max(1 - sum(len(pool.people) for pool in pools) / MANY_ASIDE, 0)
         record = replace(
             record, thresholds=record.thresholds.raised(np.array([LOOKALIKES * unmet, 0]))

@@ -25,6 +25,7 @@ from core.identity.calibration import (
 from core.identity.identifier import EVIDENT, FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN
 from core.identity.projection import Floats
 from core.options import DEFAULT_FALSE_NAMING_RATE
+from core.sample import Medium
 from core.training.calibration.trials import SimulatedGallery
 
 MEMBERS, UNITS = 4, 24  # several small networks, averaged
@@ -34,7 +35,9 @@ MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are
 # The trials are harder than real use: a third have a fault, and some strangers in them are an
 # enrolled writer under a second name. So this many times the stated share of strangers are named.
 HARDER = 1.45
-TURNED_AWAY = 0.053  # share of enrolled writers in the trials, given the usual amount of writing
+# The share of enrolled writers turned away in the trials, given the usual amount of writing. Those
+# for scans are the harder, with their drawn ink and their Greek against English.
+TURNED_AWAY: dict[Medium, float] = {"ink": 0.055, "scan": 0.072}
 WITH_MORE = 0.3  # the share falls by this power of any more, which leaves strangers further off
 QUANTILE_STEPS, QUANTILE_DECAY = 200, 0.35
 CONTENDERS = 16  # for a query; the rest of a large gallery adds work and next to no probability
@@ -135,8 +138,10 @@ def fit_fusion(
     return fusion.detach().numpy()
 
 
-def record_of(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Record:
-    return Record(_thresholds(ratios, trials), comparisons_of(ratios, trials))
+def record_of(
+    ratios: Sequence[Floats], trials: Sequence[SimulatedGallery], medium: Medium
+) -> Record:
+    return Record(_thresholds(ratios, trials, TURNED_AWAY[medium]), comparisons_of(ratios, trials))
 
 
 def as_strict(
@@ -163,7 +168,9 @@ def _open_to_error(trials: Sequence[SimulatedGallery]) -> tuple[Chosen, Chosen]:
     return (truth < 0) & (words >= FEWEST_WORDS), enrolled
 
 
-def _thresholds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) -> Thresholds:
+def _thresholds(
+    ratios: Sequence[Floats], trials: Sequence[SimulatedGallery], turned_away: float
+) -> Thresholds:
     context = np.concatenate([table_of(trial.features, CONTEXT) for trial in trials])
     limits, odds = _limits(context), np.concatenate(list(map(answer_odds, ratios)))
     inputs = standardised(context, limits)
@@ -172,7 +179,7 @@ def _thresholds(ratios: Sequence[Floats], trials: Sequence[SimulatedGallery]) ->
         inputs[strangers], odds[strangers, 0], HARDER * DEFAULT_FALSE_NAMING_RATE
     )
     brevity = context[enrolled, CONTEXT.index("query_brevity")]  # about words ** -0.5
-    shares = TURNED_AWAY * np.minimum(brevity / np.median(brevity), 1) ** (2 * WITH_MORE)
+    shares = turned_away * np.minimum(brevity / np.median(brevity), 1) ** (2 * WITH_MORE)
     refusing = _quantile_fit(inputs[enrolled], odds[enrolled, 1], shares)
     excess = odds[strangers, 0] - np.maximum(inputs[strangers] @ naming, 0)
     measurable = np.maximum(RATES, MEASURABLE_RATE)

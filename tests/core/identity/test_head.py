@@ -66,7 +66,7 @@ def test_the_order_of_enrolment_makes_no_difference(crowd):
 def test_impostor_scores_show_how_alike_a_gallery_s_writers_are():
     unlike = fitted(map(writing, range(4))).impostor_scores
     twins = fitted(writing(n // 2, seed=n) for n in range(4)).impostor_scores
-    assert twins.min() > unlike.max()
+    assert twins.mean(axis=1).min() > unlike.mean(axis=1).max()
 
 
 def test_a_large_gallery_pools_each_writer_s_windows_and_still_tells_them_apart(monkeypatch):

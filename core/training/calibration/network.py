@@ -28,17 +28,17 @@ from core.options import DEFAULT_FALSE_NAMING_RATE
 from core.sample import Medium
 from core.training.calibration.trials import SimulatedGallery
 
-MEMBERS, UNITS = 4, 24  # several small networks, averaged
-MOST_STEPS, STEPS_PER_TRIAL, BATCH = 2000, 10, 1024
+MEMBERS, UNITS = 8, 24  # several small networks, averaged
+MOST_STEPS, STEPS_PER_TRIAL, BATCH = 1000, 10, 1024
 DECAY = 0.25  # over the number of trials; less is too sure of scripts that it has not met
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
 # The trials are harder than real use: a third have a fault, and some strangers in them are an
 # enrolled writer under a second name. So this many times the stated share of strangers are named.
-HARDER = 1.45
+HARDER = 1.5
 # The share of enrolled writers turned away in the trials, given the usual amount of writing. Those
 # for scans are the harder, with their drawn ink and their Greek against English.
-TURNED_AWAY: dict[Medium, float] = {"ink": 0.055, "scan": 0.072}
-WITH_MORE = 0.3  # the share falls by this power of any more, which leaves strangers further off
+TURNED_AWAY: dict[Medium, float] = {"ink": 0.053, "scan": 0.075}
+WITH_MORE = 0.35  # the share falls by this power of any more, which leaves strangers further off
 QUANTILE_STEPS, QUANTILE_DECAY = 200, 0.35
 CONTENDERS = 16  # for a query; the rest of a large gallery adds work and next to no probability
 ABSENT = -1e3  # pads the scores of a gallery smaller than the largest

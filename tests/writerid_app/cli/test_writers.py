@@ -81,7 +81,8 @@ def test_rename_merge_export_and_import(gallery, tmp_path):
 def test_doctor_passes_a_sound_gallery_and_names_a_damaged_file(gallery):
     sound = run("doctor", gallery, "--json")
     assert sound.exit_code == 0, sound.output
-    assert {"device", "bilstm model", "cnn model"} <= {row["check"] for row in rows(sound)}
+    models = {"bilstm model", "cnn model", "ink reader", "page reader"}
+    assert {"device", *models} <= {row["check"] for row in rows(sound)}
     path = gallery.layout.sample(gallery.writer("Writer A").samples[0].id)
     flip_a_bit(path)
     damaged = run("doctor", gallery)

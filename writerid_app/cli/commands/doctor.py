@@ -10,7 +10,7 @@ from typing import get_args
 import click
 
 from core.errors import WriterIdError
-from core.models.files import fingerprint_of, read_model, shipped_model
+from core.models.files import READERS, fingerprint_of, read_model, shipped_model
 from core.windows import RunnerName
 from core.wording import counted
 from writerid_app.cli import output
@@ -30,6 +30,7 @@ def doctor(gallery: Path, as_json: bool, rebuild_index: bool) -> None:
         "versions": _versions,
         "device": _device,
         **{f"{runner} model": partial(_model, runner) for runner in get_args(RunnerName)},
+        **{reader.replace("_", " "): partial(_model, reader) for reader in READERS},
         "gallery": partial(_gallery, gallery, rebuild=rebuild_index),
     }
     healthy = True
@@ -62,12 +63,12 @@ def _device() -> Findings:
     yield True, Compute().describe()
 
 
-def _model(runner: RunnerName) -> Findings:
-    path = shipped_model(runner)
+def _model(name: str) -> Findings:
+    path = shipped_model(name)
     model = read_model(path)
     if fingerprint_of(model.weights) != model.fingerprint:
         yield False, f"{path} is damaged. Install WriterID again."
-    elif not model.calibration:
+    elif not model.calibration and name not in READERS:
         yield False, f"{path} has no calibration."
     else:
         weights = sum(array.size for array in model.weights.values())

@@ -179,7 +179,7 @@ class PileReader:
             with suppress(ModelError):  # each file of that medium will say so
                 calibrations = dict(self.engine.backend(medium).calibrations)
             parts[medium] = (
-                (medium, head_cache.METHOD, POOLING),
+                (medium, head_cache.method(), POOLING),
                 [model.fingerprint for model in models.values()],
                 [each.projection.fingerprint for each in calibrations.values()],
                 self.hints if medium == "ink" else self.hints.selections,

@@ -1,19 +1,32 @@
 """Keeps a gallery's embeddings and heads in step with it, while any process may change it."""
 
+from functools import cache
+
 import numpy as np
 
-from core.errors import GalleryError, SampleError
+from core.errors import SCAN_ADVICE, GalleryError, SampleError
 from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.embedding import Embedder, Reading, merged
 from core.identity.head import Head, Style, fit_head, styles_in
 from core.identity.scoring import Backend, Scorer
-from core.models.files import Arrays
+from core.models.files import READERS, Arrays, read_model, shipped_model
 from core.progress import Listener, Progress, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
 METHOD = 6  # part of every cache's key: raise it when windows or heads come out differently
+ENROL_AGAIN = "Remove it, and if there is handwriting, enrol it again with that part selected."
+
+
+def method() -> str:
+    """All that decides which windows a sample has, besides the encoder that embeds them."""
+    return f"{METHOD} {_readers()}"
+
+
+@cache
+def _readers() -> str:
+    return " ".join(read_model(shipped_model(name)).fingerprint for name in READERS)
 
 
 class HeadCache:
@@ -59,7 +72,7 @@ class HeadCache:
         except (GalleryError, SampleError) as error:
             if entry.id not in self._unusable:
                 self._unusable.add(entry.id)
-                self.notices.append(f"An enrolled sample is left out. {error}")
+                self.notices.append(self._left_out(entry, error))
             return nothing
         windows = reading.windows.get(name, nothing)
         self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
@@ -71,8 +84,14 @@ class HeadCache:
             key, revision = self._windows_key(name), self.gallery.revision()
             self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
 
+    def _left_out(self, entry: SampleEntry, error: Exception) -> str:
+        """Says whose sample it is, since one that an earlier release took may now be refused."""
+        names = (w.name for w in self.gallery.snapshot().writers if entry in w.samples)
+        sample = f"{next(names, 'A writer')}'s sample {entry.provenance.file or entry.id}"
+        return f"{sample} is left out. {str(error).replace(SCAN_ADVICE, ENROL_AGAIN)}"
+
     def _windows_key(self, name: RunnerName) -> str:
-        return f"windows {METHOD} {self._embedder.runner(name).model.fingerprint}"
+        return f"windows {method()} {self._embedder.runner(name).model.fingerprint}"
 
     def _head(
         self,
@@ -84,7 +103,7 @@ class HeadCache:
     ) -> Head:
         medium, projection = backend.medium, backend.calibrations[name].projection
         model = self._embedder.runner(name).model.fingerprint
-        key = f"head {METHOD} {medium} {model} {projection.fingerprint}"
+        key = f"head {method()} {medium} {model} {projection.fingerprint}"
         keys = np.array([writer.writing_key(medium) for writer in writers], np.uint64)
         stored = self._heads.get(key) or self.gallery.read_cache(key)
         if stored is None or not np.array_equal(stored["keys"], keys):

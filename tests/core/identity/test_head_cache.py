@@ -10,6 +10,7 @@ from core.gallery.gallery import Gallery
 from core.identity import head_cache
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.options import Options
+from core.scan.scan import Scan
 from tests.galleries import contents
 
 WRITERS = 10
@@ -96,3 +97,22 @@ def test_a_damaged_sample_counts_again_once_it_is_enrolled_again(gallery):
     engine.enrol("4", [line(4)])
     np.testing.assert_equal(engine.identifier("ink").scorer.heads["bilstm"].to_arrays(), expected)
     assert stored(gallery)
+
+
+def test_an_enrolled_page_that_is_now_refused_is_named_with_its_writer(gallery):
+    gallery.add("4", [(Scan((np.full((300, 400), 255, np.uint8),)), Provenance(file="back.png"))])
+    engine = opened(gallery.folder)
+    engine.warm_up()
+    (notice,) = engine.take_notices()
+    assert notice.startswith("4's sample back.png is left out. No handwriting was found")
+    assert notice.endswith(head_cache.ENROL_AGAIN)
+
+
+def test_another_reader_has_the_enrolled_writing_read_again(gallery, monkeypatch):
+    reads, read = [], Gallery.read
+    monkeypatch.setattr(Gallery, "read", lambda *given: reads.append(1) or read(*given))
+    fitted(gallery.folder)
+    assert not reads
+    monkeypatch.setattr(head_cache, "_readers", lambda: "retrained")
+    fitted(gallery.folder)
+    assert len(reads) == WRITERS + 1

@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 
 import click
-from threadpoolctl import threadpool_limits
 
 from core.analysis.batch import read_file
+from core.blas import one_blas_thread
 from core.engine import Engine
 from core.errors import GalleryError
 from core.formats import Hints
@@ -76,7 +76,7 @@ def enroll(
         enrolled = list(_store(engine, batch, writers, folder, session, hints, listener))
         if enrolled:
             # On a fit's small products, numpy's and scipy's threads only hinder each other.
-            with threadpool_limits(1, "blas"):
+            with one_blas_thread():
                 engine.warm_up(listener)
         warnings = engine.crew.all(_warnings, enrolled, listener, "Checking the writers")
     for each, theirs in zip(enrolled, warnings, strict=True):

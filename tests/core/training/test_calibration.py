@@ -20,7 +20,7 @@ def galleries(count, seed, sizes=(1, 4)):
         scores = (SPREAD * (random.normal(size=own.shape) + own * (2 if hard else 5))).astype("f4")
         features = dict.fromkeys((*CONTEXT, "mean_rival_cosine"), np.zeros(64, "f4"))
         features["query_brevity"] = np.full(64, 0.4, "f4")
-        features |= {"query_fault": np.full(64, hard, "f4"), "score": scores.max(axis=1)}
+        features |= {"query_spread": np.full(64, hard, "f4"), "score": scores.max(axis=1)}
         yield SimulatedGallery(scores, features, np.full(64, 2 if hard else 10, "f4"), truth)
 
 

@@ -14,7 +14,7 @@ from core.gallery.attempts import Attempt, store_attempt
 from core.gallery.digest import digest_of
 from core.identity.calibration import log_odds, probabilities
 from core.identity.embedding import Reading
-from core.identity.scoring import Scorer
+from core.identity.identifier import Identifier
 from core.sample import Sample, medium_of
 
 SUREST = 6.0  # log10 odds beyond which scores count alike: calibration has no trials out there
@@ -33,14 +33,14 @@ def record_attempt(
     if any(entry.digest == digest for each in engine.snapshot().writers for entry in each.samples):
         raise GalleryError(ENROLLED)
     identifier, reading = engine.identifier(medium, input_kind=input_kind), engine.read(sample)
-    verdict, scores = identifier.verdict(reading), _scores(identifier.scorer, reading)
+    verdict, scores = identifier.verdict(reading), _scores(identifier, reading)
     if claimed:
         genuine, impostor = (
             (scores.get(writer), None) if claimed == writer else (None, scores.get(claimed))
         )
     else:
         genuine = scores.get(writer)
-        impostor = max(_scores(identifier.scorer.without(writer), reading).values(), default=None)
+        impostor = max(_scores(identifier.without(writer), reading).values(), default=None)
     attempt = Attempt(
         date=datetime.now().astimezone().isoformat(timespec="milliseconds"),
         writer=writer,
@@ -57,12 +57,14 @@ def record_attempt(
     return attempt
 
 
-def _scores(scorer: Scorer, reading: Reading) -> dict[str, float]:
+def _scores(identifier: Identifier, reading: Reading) -> dict[str, float]:
     """Each writer's log10 odds, which are those of their probability in a verdict."""
-    if not scorer.writers:
+    if not identifier.writers:
         return {}
-    odds = log_odds(probabilities(scorer.ratios(reading.windows)[0])[:-1]) / log(10)
-    return dict(zip(scorer.writers, odds.round(3).tolist(), strict=True))
+    deciding = identifier.verdict(reading).opinions
+    ratios = identifier.scorer.ratios({name: reading.windows[name] for name in deciding})[0]
+    odds = log_odds(probabilities(ratios)[:-1]) / log(10)
+    return dict(zip(identifier.writers, odds.round(3).tolist(), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

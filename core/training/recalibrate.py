@@ -48,7 +48,7 @@ def recalibrated(
             return Recalibration(model, adaptation, faults)
         model = adaptation.model
     else:
-        second = stand_in and StandIn(stand_in, digests, device, listener)
+        second = StandIn(stand_in, digests, device, listener) if stand_in else None
         model = calibrated(model, trained, aside, stand_in=second, device=device, listener=listener)
     about = with_calibrators(model, aside, digests, afresh=adaptation is None)
     model = replace(model, about=about)

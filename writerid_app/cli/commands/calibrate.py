@@ -67,7 +67,7 @@ def calibrate(
     given = read_model(
         model or shipped_model("bilstm" if commoner_medium(items) == "ink" else "cnn")
     )
-    second = stand_in and read_model(stand_in)
+    second = read_model(stand_in) if stand_in else None
     with output.progress_bar() as listener:
         found = recalibrated(
             given, items, afresh=afresh, stand_in=second, device=device, listener=listener

@@ -48,7 +48,8 @@ def _joined(
     listener: Listener,
 ) -> list[list[int]]:
     def pooled(group: list[int]) -> Reading:
-        return merged([readings[row] for row in group])
+        """A copy counts once: it would pass for more writing, of which more is expected."""
+        return merged(list({_content(readings[row]): readings[row] for row in group}.values()))
 
     if len(groups) < 2:
         return groups
@@ -70,6 +71,10 @@ def _joined(
             joined.append(sorted(row for member in linked for row in members[member]))
         done += len(places)
     return sorted(joined)
+
+
+def _content(reading: Reading) -> tuple[bytes, ...]:
+    return tuple(windows.embeddings.tobytes() for windows in reading.windows.values())
 
 
 def _neighbourhoods(neighbours: Neighbours, listener: Listener) -> list[list[int]]:

@@ -72,7 +72,7 @@ class _Scans:
         overlays = self._engine.overlays(scan)
         saved = [self._save(scan, each, path, self._picture) for each in overlays if self._picture]
         if not (lines := sum(len(each.lines) for each in overlays)):
-            raise SampleError(overlays[-1].refusal)
+            raise SampleError(max(overlays, key=lambda each: bool(each.left_out)).refusal)
         (height, width), pages = scan.pages[0].shape[:2], len(scan.pages)
         read = [_of_page(overlay) for overlay in overlays]
         for page, file in zip(read, saved, strict=False):

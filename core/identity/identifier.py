@@ -19,7 +19,7 @@ from core.sample import Medium
 
 MOST_CANDIDATES = 20
 FEWEST_WORDS = 1.0  # for a name: a single letter is less
-FEWEST_WORDS_FOR_UNKNOWN = 2.0  # since one odd word should turn nobody away
+FEWEST_WORDS_FOR_UNKNOWN = 1.5  # since one odd word should turn nobody away
 SOME_WORDS, PLENTY = 4.0, 15.0  # from which a fault can be told; beyond which more adds little
 SURE = 1.0  # log odds from a threshold, across which the CNN seldom moves the pen model
 EVIDENT = 0.7  # of a fault's measure, which clean writing seldom reaches

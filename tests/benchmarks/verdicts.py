@@ -1,7 +1,10 @@
 """A verdict beside the papers' networks, and as the gallery grows."""
 
 import time
+import shutil
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -59,6 +62,17 @@ def against_the_papers(material):
     faster("A scanned line / DeepWriter", *times, floor=4, goal=10)
 
 
+def _with_four_lines_each(material, folder, size):
+    """Each writer's later lines enrol further writers."""
+    engine = material.engine().on(folder)
+    for number in range(size):
+        turn, writer = divmod(number, len(material.ink))
+        lines = material.ink[writer][turn * ENROLLED :][:ENROLLED]
+        engine.enrol(f"Writer {number + 1}", unlabelled(lines), fit=False)
+    engine.warm_up()
+    return engine
+
+
 def as_the_gallery_grows(material):
     engines = material.engine(1000), material.engine(KNOWN)
     times = side_by_side(material.lines(40), *(afresh(each, each.identify) for each in engines))
@@ -73,6 +87,19 @@ def as_the_gallery_grows(material):
     newcomers = [unlabelled(own[-ENROLLED:]) for own in material.ink[-4:]]
     times = side_by_side(newcomers, *(partial(enrolling, engine) for engine in engines))
     within("Enrolling one more, 1,000 writers / 10", *times, floor=5, goal=2)
+    with tempfile.TemporaryDirectory() as folder:
+        full = [_with_four_lines_each(material, Path(folder) / str(n), n) for n in (120, KNOWN)]
+        times = side_by_side(newcomers, *(partial(enrolling, engine) for engine in full))
+    within("Enrolling one more, 120 writers of four lines / 10", *times, floor=3, goal=1.5)
+    for engine in engines:
+        copy = shutil.copytree(engine.gallery.folder, material.scratch / "removal")
+        changed = engine.on(copy)
+        changed.warm_up()
+        changed.remove(changed.snapshot().writers[0].name)
+        seconds = spent(changed.identify, material.lines(1)[0])
+        shutil.rmtree(copy)
+        size = len(engine.snapshot().writers)
+        figure(f"The first verdict after a removal, {size} writers", f"{1000 * seconds:7.0f} ms")
     for what, work in {
         "Opening the gallery": lambda gallery: Gallery(gallery.folder).snapshot(),
         "Looking for another process's change": Gallery.revision,

@@ -37,7 +37,7 @@ MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are
 HARDER = 1.5
 # The share of enrolled writers turned away in the trials, given the usual amount of writing. Those
 # for scans are the harder, with their drawn ink and their Greek against English.
-TURNED_AWAY: dict[Medium, float] = {"ink": 0.053, "scan": 0.075}
+TURNED_AWAY: dict[Medium, float] = {"ink": 0.052, "scan": 0.075}
 WITH_MORE = 0.35  # the share falls by this power of any more, which leaves strangers further off
 QUANTILE_STEPS, QUANTILE_DECAY = 200, 0.35
 CONTENDERS = 16  # for a query; the rest of a large gallery adds work and next to no probability

@@ -79,11 +79,12 @@ class Identifier:
         """Who wrote `reading`. Unless it is known to be by `one_hand`, that is checked first.
 
         A second runner has a say only where the first is unsure. `reading` may therefore hold the
-        first one's windows alone, if `in_full` can give everyone's.
+        first one's windows alone, if `in_full` can give everyone's. Adapted models always ask both.
         """
         if self.writers and len(self.scorer.heads) > 1 and not reading.fault:
             first = replace(reading, windows=dict(islice(reading.windows.items(), 1)))
-            if first.windows and (verdict := self._if_sure(first, one_hand=one_hand)):
+            alone = first.windows and not self.scorer.backend.fusion.is_adapted
+            if alone and (verdict := self._if_sure(first, one_hand=one_hand)):
                 return verdict
             reading = in_full() if in_full else reading
         words = reading.words

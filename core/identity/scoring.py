@@ -33,6 +33,7 @@ class Fusion:
     weights: Mapping[RunnerName, float]
     bias: float
     record: Record
+    is_adapted: bool = False  # to someone's own writers, which holds for the sum alone
 
     @property
     def comparisons(self) -> Floats:
@@ -53,7 +54,7 @@ class Fusion:
         factor, offset = terms[:2].tolist()
         record = replace(self.record, thresholds=self.record.thresholds.raised(terms[2:]))
         weights = {name: factor * weight for name, weight in self.weights.items()}
-        return Fusion(weights, factor * self.bias + offset, record)
+        return Fusion(weights, factor * self.bias + offset, record, is_adapted=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -191,7 +191,7 @@ def _thresholds(
 
 def _quantile_fit(inputs: Floats, values: NDArray[np.float64], chances: ArrayLike) -> Floats:
     """Weights of the inputs, the last a bias, that give what each value exceeds by its chance."""
-    share, each = float(np.mean(chances)), torch.tensor(chances, dtype=torch.float32)
+    share, each = float(np.asarray(chances).mean()), torch.tensor(chances, dtype=torch.float32)
     weights = np.zeros(inputs.shape[1], np.float32)
     weights[-1] = np.quantile(values, 1 - share) if len(values) else -np.log(share)
     if share * len(values) < inputs.shape[1]:  # too few exceed it to tell what that depends on

@@ -9,6 +9,7 @@ from core.strips import Picture
 
 FEWEST_WORDS = 1.5  # of less it can be sure and wrong
 CLEAR_LEAD = 0.35  # in the chance that the top is up, which another way must have
+TALL = 3  # times its width: such a picture may be one line on its side, whatever is seen in it
 CERTAIN = 0.8  # that chance, from which the opposite way is not tried
 # A hand that leans back looks mirrored: such real lines kept a chance of 0.19 of being upright.
 MIRRORED_BELOW, UNMIRRORED_ABOVE = 0.12, 0.85
@@ -20,26 +21,33 @@ def upright_survey(grey: Picture, network: Network) -> tuple[Orientation | None,
     def shown(orientation: Orientation) -> tuple[Orientation, Survey]:
         return orientation, survey_of(upright_copy(grey, orientation), network)
 
-    orientation, survey = lying = shown(Orientation())
-    words, chance = survey.amount(Map.HAND) / A_WORD, top_up(survey)
-    lead = CLEAR_LEAD + 1 / (1 + words)
-    if words < FEWEST_WORDS:
-        return None, survey
-    if chance < 0.5:
-        sideways = survey.lie[Lie.SIDEWAYS] > 0.5
+    orientation, survey = shown(Orientation())
+    chance = top_up(survey) if _words(survey) > FEWEST_WORDS else 0.0
+    tall = len(grey) > TALL * grey.shape[1]
+    if chance < (CERTAIN if tall else 0.5) and (tall or _words(survey) > FEWEST_WORDS):
+        sideways = tall or survey.lie[Lie.SIDEWAYS] > 0.5
         best = shown(Orientation(1 if sideways else 2))
         if sideways and top_up(best[1]) < CERTAIN:
             best = max(best, shown(Orientation(3)), key=lambda each: top_up(each[1]))
-        if top_up(best[1]) - chance < lead:
-            return None, lying[1]
-        orientation, survey = best
-    elif chance < lead:
+        if _leads(best[1], chance):
+            orientation, survey = best
+    if not _leads(survey, 0):
         return None, survey
     if survey.lie[Lie.UPRIGHT] < MIRRORED_BELOW:
         flipped = shown(Orientation(orientation.turns, mirrored=True))
         if flipped[1].lie[Lie.UPRIGHT] > UNMIRRORED_ABOVE:
             return flipped
     return orientation, survey
+
+
+def _words(survey: Survey) -> float:
+    return survey.amount(Map.HAND) / A_WORD
+
+
+def _leads(survey: Survey, chance: float) -> bool:
+    """Whether its top is clearly likelier to be up than `chance`, given how much it holds."""
+    words = _words(survey)
+    return words > FEWEST_WORDS and top_up(survey) - chance > CLEAR_LEAD + 1 / (1 + words)
 
 
 def upright_copy(grey: Picture, orientation: Orientation) -> Picture:

@@ -66,6 +66,20 @@ def test_a_page_is_read_the_same_however_it_lies(lie):
         assert line.middle + line.up == pytest.approx(tops)
 
 
+@pytest.mark.parametrize("turns", range(4))
+def test_so_is_one_line_cut_close(turns):
+    layout = layout_of(np.rot90(page_of(SENTENCES[:1])[60:-60], -turns))
+    assert (layout.turns, layout.mirrored, len(layout.lines)) == (turns, False, 1)
+
+
+def test_a_hand_that_leans_back_is_not_taken_for_mirrored():
+    page = page_of()
+    leaning = cv2.warpAffine(
+        page, np.array([[1, 0.4, -80], [0, 1, 0]]), page.shape[::-1], borderValue=250
+    )
+    assert not layout_of(leaning).mirrored
+
+
 def test_the_users_turn_overrides_the_reader():
     layout = layout_of(page_of(), turns=(2,))
     assert (layout.turns, rows_of(layout)) == (2, [3, 2, 1, 0])

@@ -11,6 +11,7 @@ SHORTEST = 9  # cells; over this many a rule's direction is told
 HIDDEN = 81  # cells over which words may hide it
 AROUND = 41  # cells over which a rule is taken to be equally dark
 TRUST = 0.002  # share of bare rule there, below which the page's rules say more of its darkness
+SQUARED = 0.08  # share of the cells that rules cover each way on squared paper
 DOTTED = 0.2  # the least share of its length that a dotted rule covers
 
 
@@ -18,12 +19,15 @@ def without_ruling(darkness: Picture, rule: Cells, hand: Cells, straight: float)
     """`rule` and `hand` are chances by cell. A rule keeps to one row for `straight` pixels."""
     if np.count_nonzero(rule > 0.5) < SHORTEST:
         return darkness
-    if (level := _level_rules(rule, hand)).any():
-        darkness = _without_level_rules(darkness, level, rule, hand, straight)
-    rule, hand = (np.ascontiguousarray(chances.T) for chances in (rule, hand))
-    if (upright := _level_rules(rule, hand)).any():
-        turned = _without_level_rules(cv2.transpose(darkness), upright, rule, hand, straight)
-        darkness = cv2.transpose(turned)
+    turned = np.ascontiguousarray(rule.T), np.ascontiguousarray(hand.T)
+    level, upright = _level_rules(rule, hand), _level_rules(*turned)
+    squared = min(level.mean(), upright.mean()) > SQUARED
+    if level.any():
+        darkness = _without_level_rules(darkness, level, rule, hand, straight, solid=squared)
+    if upright.any():
+        darkness = cv2.transpose(darkness)
+        darkness = _without_level_rules(darkness, upright, *turned, straight, solid=squared)
+        darkness = cv2.transpose(darkness)
     return darkness
 
 
@@ -40,7 +44,7 @@ def _level_rules(rule: Cells, hand: Cells) -> Picture:
 
 
 def _without_level_rules(
-    darkness: Picture, ruled: Picture, rule: Cells, hand: Cells, straight: float
+    darkness: Picture, ruled: Picture, rule: Cells, hand: Cells, straight: float, *, solid: bool
 ) -> Picture:
     bare = ruled * rule**2 * (1.01 - hand) ** 2
     peaks = cv2.dilate(peaks_of(darkness, rule.shape), np.ones((2, 3), np.uint8))  # of the dots
@@ -51,11 +55,18 @@ def _without_level_rules(
     rules = enlarged(
         cv2.convertScaleAbs((total + TRUST * usual) / (share + TRUST)) * near, darkness.shape
     )
+    if solid:  # squares meet so many strokes that only what runs on unbroken may go
+        unbroken = np.ones((1, int(0.7 * straight) | 1), np.uint8)
+        wide = cv2.dilate(darkness, np.ones((3, 1), np.uint8))
+        rules = cv2.min(rules, cv2.morphologyEx(wide, cv2.MORPH_OPEN, unbroken))
     on_rule = above(cv2.addWeighted(darkness, 2, rules, -1, 0), 0)
     on_rule &= enlarged(np.uint8(255) * (bare > 0.2 * bare.max()), darkness.shape)
     upright = np.ones((int(1.2 * _thickness(on_rule) + 2) | 1, 1), np.uint8)
     crossing = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, upright)
     darker = cv2.min(darkness, cv2.addWeighted(darkness, 3, rules, -3.6, 0))
+    if solid:
+        flat = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((1, 7), np.uint8))
+        return cv2.max(cv2.max(crossing, darker), cv2.addWeighted(darkness, 1, flat, -2, 0))
     # The feet of letters lie in the same cells as the rule, but do not run on as it does.
     along = cv2.blur(cv2.subtract(darkness, crossing), (int(straight) | 1, 1))
     running = above(cv2.addWeighted(along, 1 / DOTTED, rules, -1, 0), 0)

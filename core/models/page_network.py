@@ -6,7 +6,6 @@ from torch.nn import functional
 
 from core.scan.glance import CELL, Lie, Map
 
-MULTIPLE = 16  # of which an input's sides must be
 COARSE = 4  # cells that share one answer on size and lie
 
 
@@ -54,7 +53,7 @@ class PageNetwork(nn.Module):
         self.coarse = nn.Conv2d(4 * width, 1 + len(Lie), 1)
 
     def forward(self, glances: Tensor) -> Tensor:
-        """From (pages, 2, height, width) to each Map, by cell."""
+        """From (pages, 2, height, width) to each Map, by cell. Both sides are multiples of 16."""
         cells = functional.pixel_unshuffle(glances, CELL)
         levels = [self.stem(cells.contiguous(memory_format=torch.channels_last))]
         for down in self.down:

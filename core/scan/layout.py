@@ -24,8 +24,3 @@ class Layout:
     lines: list[Line]  # in reading order
     left_out: NDArray[np.uint8]  # a coarse grid over the whole page, of 0 or a LeftOut
     refusal: str = ""  # why there are no lines
-
-    @property
-    def outlines(self) -> list[NDArray[np.float32]]:
-        """(4, 2) corners of each line, from the top left of its writing."""
-        return [line.corners(np.array([[0, len(line.middle) - 1]]))[0] for line in self.lines]

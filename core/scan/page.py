@@ -175,7 +175,7 @@ def _marks(survey: Survey) -> NDArray[np.bool_]:
 
 
 def _cause(survey: Survey) -> str:
-    if survey.amount(Map.PRINT) > A_WORD:
+    if survey.amount(Map.PRINT) > max(A_WORD, survey.amount(Map.HAND)):
         return "the text is print."
     if survey.letter < SMALLEST_LETTERS and survey.amount(Map.HAND) > A_WORD:
         return "the marks are too small to read."

@@ -8,6 +8,7 @@ from core.scan.survey import Cells
 from core.strips import Picture, quantile
 
 SHORTEST = 9  # cells; over this many a rule's direction is told
+BARE = 22  # cells on bare paper: more than gaps between the straight baselines of Arabic words give
 HIDDEN = 81  # cells over which words may hide it
 AROUND = 41  # cells over which a rule is taken to be equally dark
 TRUST = 0.002  # share of bare rule there, below which the page's rules say more of its darkness
@@ -37,9 +38,9 @@ def _level_rules(rule: Cells, hand: Cells) -> Picture:
     seen = ((across > 0.25) & (across > 0.6 * down)).view(np.uint8)
     level = cv2.morphologyEx(seen, cv2.MORPH_CLOSE, np.ones((1, HIDDEN), np.uint8))
     count, labels = cv2.connectedComponents(level)
-    sure = (seen > 0) & (rule > 0.6)
-    bare, plain = (np.bincount(labels[c], minlength=count) for c in (sure & (hand < 0.3), sure))
-    real = (bare >= SHORTEST // 2) & (plain >= 2 * SHORTEST) | (plain >= 6 * SHORTEST)
+    bare = (seen > 0) & (rule > 0.6) & (hand < 0.3)
+    bare[1:] &= ~bare[:-1]  # one cell for each column
+    real = np.bincount(labels[bare], minlength=count) >= BARE
     return np.asarray(real[labels.astype(np.intp)])
 
 

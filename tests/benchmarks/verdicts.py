@@ -1,8 +1,8 @@
 """A verdict beside the papers' networks, and as the gallery grows."""
 
-import time
 import shutil
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 

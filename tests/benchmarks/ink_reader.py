@@ -13,8 +13,9 @@ import numpy as np
 from core.ink.layout import InkLayout
 from core.ink.reader import InkReader, layout_of
 from core.training.corpus import read_packed, spread
+from tests.benchmarks.consulted_doodles import CONSULTED, drawn_unsteadily
 from tests.benchmarks.ink_robustness import height_of
-from tests.benchmarks.unseen_doodles import CONSULTED, UNSEEN, unseen_doodle
+from tests.benchmarks.unseen_doodles import UNSEEN
 from tests.junk import lying, one_below_another
 
 
@@ -74,10 +75,10 @@ def growing_writing(inks):
 def doodles(kinds, count, lines):
     """Alone, and between two real lines at one to eight times their letter height."""
     random, totals = np.random.default_rng(0), []
-    for kind in kinds:
+    for name, kind in kinds.items():
         rows = []
         for seed in range(count):
-            doodle = unseen_doodle(kind, seed)
+            doodle = drawn_unsteadily(kind, seed)
             first, last = (lines[row] for row in random.integers(len(lines), size=2))
             sizes = 1, 8 ** random.random(), 1
             parts = [
@@ -91,7 +92,7 @@ def doodles(kinds, count, lines):
                 out[drawing.strokes[0] - 1 : drawing.strokes[1]] = True
             rows.append((not layout_of(doodle).fault, out[drawn].mean(), out[~drawn].mean()))
         totals += rows
-        print(_doodle_line(kind, rows))
+        print(_doodle_line(name, rows))
     print(_doodle_line(f"all {len(totals)}", totals))
 
 

@@ -1,6 +1,7 @@
 """Doodles from other code than that which the ink reader trains on, which showed what it lacked.
 
-Its figures on them are therefore hopeful. Each kind takes a random generator and gives strokes as x + iy.
+Its figures on them are therefore hopeful.
+Each kind takes a random generator and gives strokes as x + iy.
 """
 
 import numpy as np

@@ -33,12 +33,13 @@ SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of the
 LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
 # Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
 # sways it. More of the same words does not average that out, so turning away takes higher odds.
-ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 2.5)
+ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 4)
 # An odd hand and an ordinary one in an unknown script lie equally far from the training writers.
 # Without peers to tell which it is, a name takes these log odds for each unit of that remoteness.
 UNCHECKED = 1.5
-# A fault on both sides hides what tells two like hands apart, and real ones vary more than ours.
-FAULTY, FAULTY_ODDS = (0.35, 0.75), (0, 1.2)
+# Real faults vary more than calibration's. One on both sides hides what tells two like hands
+# apart, and one on either can hide a writer. These log odds are for a name and for turning away.
+FAULTY, FAULTY_ODDS = (0.35, 0.75), np.array([1.2, 2.0])
 # With much writing strangers lie far off, and turning somebody away can take these log odds.
 LONG_WORDS, LONG_ODDS = (25, 45), (0, 2.5)
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
@@ -209,13 +210,15 @@ class Thresholds:
         """(queries, 2) the log odds needed for a name, and for "not enrolled". Never under even."""
         needed = standardised(table_of(features, CONTEXT), self.context_limits) @ self.quantiles
         needed[:, 0] = np.maximum(needed[:, 0], 0) + UNCHECKED * features["unchecked_query"].clip(0)
-        fault = np.minimum(features["query_fault"], features["enrolment_fault"])
-        needed[:, 0] += np.interp(fault, FAULTY, FAULTY_ODDS)
+        faults = np.sort(table_of(features, ("query_fault", "enrolment_fault")), axis=1)
+        needed += FAULTY_ODDS * np.interp(faults, FAULTY, (0, 1))
         needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
         words = features["query_brevity"] ** -2 - 0.5
         alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
         needed[:, 1] += alike * np.interp(words, ALIKE_WORDS, ALIKE_ODDS)
         needed[:, 1] = np.maximum(needed[:, 1], np.interp(words, LONG_WORDS, LONG_ODDS))
+        # A writer whose hand has changed is no rarer in a crowd, though each one's prior is less.
+        needed[:, 1] += features["crowd"]
         return np.asarray(np.maximum(needed, 0))
 
     def raised(self, by: NDArray[Any]) -> "Thresholds":

@@ -29,8 +29,10 @@ COHORT = 20  # the highest other scores, against which the best is normalised
 MANY_PEERS = 12  # styles in one setting; calibration has too few devices with more to learn from
 SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of them do
 # In a gallery larger than any trial's, the runners-up are already the best of many. The prior would
-# count that again, so this share of it is given back.
+# count that again, so this share of it is given back. Crowded trials hold no whole paragraphs, so
+# with more words that starts from a smaller gallery.
 LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
+COVERED_WORDS, COVERED = (10, 40), (LARGEST_TRIAL, 16)
 # Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
 # sways it. More of the same words does not average that out, so turning away takes higher odds.
 ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 4)
@@ -217,8 +219,6 @@ class Thresholds:
         alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
         needed[:, 1] += alike * np.interp(words, ALIKE_WORDS, ALIKE_ODDS)
         needed[:, 1] = np.maximum(needed[:, 1], np.interp(words, LONG_WORDS, LONG_ODDS))
-        # A writer whose hand has changed is no rarer in a crowd, though each one's prior is less.
-        needed[:, 1] += features["crowd"]
         return np.asarray(np.maximum(needed, 0))
 
     def raised(self, by: NDArray[Any]) -> "Thresholds":
@@ -256,7 +256,8 @@ class Calibration:
         scores, features = quality_features(head, queries)
         # Calibration's strangers share the query's script, so a second style costs nothing.
         ratios = np.maximum.reduceat(self.network(scores, features), head.firsts, axis=1)
-        beyond = np.maximum(np.log(len(head) / LARGEST_TRIAL) - features["outsiders"], 0)
+        covered = np.interp(queries.words, COVERED_WORDS, COVERED)
+        beyond = np.maximum(np.log(len(head) / covered) - features["outsiders"], 0)
         return ratios + LARGE_GALLERY * beyond[:, None].astype(np.float32), features
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:

@@ -26,7 +26,8 @@ from core.windows import Windows
 
 # Weights and steps were chosen on eight corpora, whose errors depend little on them.
 WITHIN, BETWEEN = 0.03, 0.01  # a style's scatter, and its mean, against the projection's 1
-STEPS, RATE, MOMENTUM, SCALE = 12, 1.0, 0.8, 17.0
+RATE, MOMENTUM, SCALE = 1.0, 0.8, 17.0
+STEPS, MOST_STEPS = (3, 12), 768  # the first few do most; MOST_STEPS is shared out among the styles
 # A style's windows are pooled into so many points, which bounds the work. It costs about a tenth
 # more errors at the fewest, so a gallery gets all that it can of MOST_POINTS between its styles.
 POINTS, MOST_POINTS = (12, 96), 3840
@@ -199,9 +200,9 @@ def _fine_tune(
         return loss, gradient
 
     rate, (loss, gradient) = RATE, assess(rows)
-    velocity = gradient
-    for step in range(STEPS):
-        listener(Progress(STAGE, step + 1, STEPS, loss))
+    velocity, steps = gradient, int(np.clip(MOST_STEPS // len(styles), *STEPS))
+    for step in range(steps):
+        listener(Progress(STAGE, step + 1, steps, loss))
         moved = unit(rows - rate * velocity)
         if (outcome := assess(moved))[0] <= loss:
             rows, (loss, gradient) = moved, outcome

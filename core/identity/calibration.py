@@ -32,7 +32,7 @@ SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of the
 # count that again, so this share of it is given back. Crowded trials hold no whole paragraphs, so
 # with more words that starts from a smaller gallery.
 LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
-COVERED_WORDS, COVERED = (10, 40), (LARGEST_TRIAL, 16)
+COVERED_WORDS, COVERED = (10, 40), (LARGEST_TRIAL, 10)
 # Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
 # sways it. More of the same words does not average that out, so turning away takes higher odds.
 ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 4)

@@ -41,7 +41,9 @@ ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 4)
 UNCHECKED = 1.5
 # Real faults vary more than calibration's. One on both sides hides what tells two like hands
 # apart, and one on either can hide a writer. These log odds are for a name and for turning away.
-FAULTY, FAULTY_ODDS = (0.35, 0.75), np.array([1.2, 2.0])
+# Coarse ink hides less, and a gallery that is all from one mouse must still tell strangers so.
+FAULTY = (0.35, 0.75)
+FAULTY_ODDS: dict[Medium, tuple[float, float]] = {"ink": (1.2, 0.4), "scan": (1.2, 2.0)}
 # With much writing strangers lie far off, and turning somebody away can take these log odds.
 LONG_WORDS, LONG_ODDS = (25, 45), (0, 2.5)
 RATES = np.array([0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])  # of strangers named
@@ -208,12 +210,12 @@ class Thresholds:
     quantiles: Floats  # (CONTEXT + 1, 2) for naming a stranger, and for turning a writer away
     rate_shifts: Floats  # (RATES,) added to the first
 
-    def __call__(self, features: Features, false_naming_rate: float) -> Floats:
+    def __call__(self, features: Features, false_naming_rate: float, medium: Medium) -> Floats:
         """(queries, 2) the log odds needed for a name, and for "not enrolled". Never under even."""
         needed = standardised(table_of(features, CONTEXT), self.context_limits) @ self.quantiles
         needed[:, 0] = np.maximum(needed[:, 0], 0) + UNCHECKED * features["unchecked_query"].clip(0)
         faults = np.sort(table_of(features, ("query_fault", "enrolment_fault")), axis=1)
-        needed += FAULTY_ODDS * np.interp(faults, FAULTY, (0, 1))
+        needed += np.interp(faults, FAULTY, (0, 1)) * FAULTY_ODDS[medium]
         needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
         words = features["query_brevity"] ** -2 - 0.5
         alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)

@@ -83,7 +83,7 @@ class Backend:
         used = [self.calibrations[name] for name in assessment.by_runner]
         record = (self.fusion if len(used) == len(self.calibrations) else used[0]).record
         caution = max(calibration.caution for calibration in used)
-        return record.thresholds(assessment.features, false_naming_rate) + caution
+        return record.thresholds(assessment.features, false_naming_rate, self.medium) + caution
 
     def windows(self, reading: Reading, name: RunnerName) -> Windows:
         """One runner's windows, or none if it found nothing to read."""

@@ -150,8 +150,10 @@ def as_strict(
     others: Sequence[Floats],
     trials: Sequence[SimulatedGallery],
 ) -> Thresholds:
-    """Thresholds for `others`, under which they err as often as `ratios` do under the given."""
-    needed = np.concatenate([thresholds(t.features, DEFAULT_FALSE_NAMING_RATE) for t in trials])
+    """Thresholds for ink at which `others` err as often as `ratios` do at those given."""
+    needed = np.concatenate(
+        [thresholds(t.features, DEFAULT_FALSE_NAMING_RATE, "ink") for t in trials]
+    )
     before, after = (np.concatenate(list(map(answer_odds, r))) - needed for r in (ratios, others))
     shifts = [
         np.quantile(after[rows, k], np.mean(before[rows, k] <= 0)) if rows.any() else 0.0
@@ -179,8 +181,12 @@ def _thresholds(
         inputs[strangers], odds[strangers, 0], HARDER * DEFAULT_FALSE_NAMING_RATE
     )
     brevity = context[enrolled, CONTEXT.index("query_brevity")]  # about words ** -0.5
-    shares = turned_away * np.minimum(brevity / np.median(brevity), 1) ** (2 * WITH_MORE)
-    refusing = _quantile_fit(inputs[enrolled], odds[enrolled, 1], shares)
+    shares = turned_away * np.minimum(brevity / np.median(brevity if len(brevity) else 1), 1) ** (
+        2 * WITH_MORE
+    )
+    refusing = _quantile_fit(
+        inputs[enrolled], odds[enrolled, 1], shares if len(shares) else turned_away
+    )
     excess = odds[strangers, 0] - np.maximum(inputs[strangers] @ naming, 0)
     measurable = np.maximum(RATES, MEASURABLE_RATE)
     shifts = np.quantile(excess, 1 - HARDER * measurable) if len(excess) else -np.log(measurable)

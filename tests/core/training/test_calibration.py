@@ -51,7 +51,9 @@ def test_thresholds_hold_wrong_answers_to_their_rate_in_easy_and_hard_galleries(
     net, record = fitted
     for hard in (0, 1):
         trials = list(galleries(200, seed=2))[hard::2]
-        needed = np.concatenate([record.thresholds(trial.features, rate) for trial in trials])
+        needed = np.concatenate(
+            [record.thresholds(trial.features, rate, "ink") for trial in trials]
+        )
         named, refused = (
             np.vstack([*map(network.answer_odds, network.ratios_of(net, trials))]) > needed
         ).T

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from core.blas import one_blas_thread
 from core.crew import Crew
 from core.errors import SampleError
 from core.formats.arrays import Writing, as_sample, each_of
@@ -198,6 +199,7 @@ class Engine:
         """One unit vector for the hand. Within a medium, similar hands have a high cosine."""
         return self.vector(self.read(sample))
 
+    @one_blas_thread()
     def vector(self, reading: Reading) -> Floats:
         """Each runner's mean in its projection, side by side; zeros for one that read nothing."""
         backend = self.backend(reading.medium)

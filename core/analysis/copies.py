@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from core.identity.embedding import Reading
 from core.identity.projection import Floats, unit
 from core.ink.ink import Ink
+from core.orientation import Orientation
 from core.sample import Sample
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 from core.windows import Windows
 
 Read = tuple[Sample, Reading]

@@ -16,10 +16,11 @@ from core.analysis.traits import Range
 from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
 from core.ink.reader import layout_of
+from core.orientation import Orientation
 from core.sample import Sample
 from core.scan.extent import extent_of
 from core.scan.overlay import OPACITY, READ, Overlay
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 from core.windows import Windows
 
 SERIES = ("#0b63b8", "#009e73", "#c45c9c", "#e69f00", "#56b4e9", "#d55e00", "#7a68c4")

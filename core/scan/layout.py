@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from core.orientation import Orientation
 from core.scan.lines import Line
 
 
@@ -19,8 +20,7 @@ class Layout:
     """One page. Every place is in the pixels of the page as it is stored."""
 
     page: int
-    turns: int  # `np.rot90(page, turns)` is upright
-    mirrored: bool  # and is then to be flipped from left to right
+    orientation: Orientation
     lines: list[Line]  # in reading order
     left_out: NDArray[np.uint8]  # a coarse grid over the whole page, of 0 or a LeftOut
     refusal: str = ""  # why there are no lines

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from core.scan.scan import Orientation, Scan
+from core.orientation import Orientation
+from core.scan.scan import Scan
 from core.wording import counted
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Overlay:
         }
         return cls(
             layout.page,
-            Orientation(layout.turns % 4, layout.mirrored),
+            layout.orientation,
             scan.turn_of(layout.page) is not None,
             [_around(line.middle, line.up) for line in layout.lines],
             {kind: grid for kind, grid in grids.items() if grid.any()},

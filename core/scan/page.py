@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import SCAN_ADVICE
+from core.orientation import Orientation
 from core.scan.glance import CELL, LETTER, Map
 from core.scan.layout import Layout, LeftOut
 from core.scan.lines import SMALLEST_LETTERS, cut_out
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 from core.scan.strokes import enlarged, height_of_letters, reduced
 from core.scan.survey import A_WORD, Cells, Network, Survey, look_at, survey_of
 from core.scan.upright import top_up, upright_copy, upright_survey
@@ -48,7 +49,7 @@ def read_page(scan: Scan, number: int, network: Network, rows: int) -> Layout:
     if part is None or min(part.grey.shape) < SMALLEST_SIDE:
         small = "The picture, or the chosen part of it, is too small to hold writing."
         gone = "Nothing is left to read: the regions are off the page, or masked out."
-        return Layout(number, turns or 0, False, [], NOTHING, small if part else gone)
+        return Layout(number, Orientation(turns or 0), [], NOTHING, small if part else gone)
     orientation, survey = _upright(scan, number, part, network)
     writing = writing_of(survey, survey.chances)
     if writing and _drawn(survey, writing):
@@ -59,7 +60,7 @@ def read_page(scan: Scan, number: int, network: Network, rows: int) -> Layout:
         grey = upright_copy(part.grey, orientation)
         survey, writing = _as_one_character(grey, network) or (survey, None)
     left_out = _left_out(survey, writing, part, orientation, scan.pages[number].shape)
-    layout = Layout(number, orientation.turns, orientation.mirrored, [], left_out)
+    layout = Layout(number, orientation, [], left_out)
     if writing is None or survey.letter < SMALLEST_LETTERS:
         return replace(layout, refusal=f"{NONE_FOUND} {_cause(survey)} {SCAN_ADVICE}")
     for line in cut_out(writing.darkness, writing.lines, writing.turn, number=number, rows=rows):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.orientation import Orientation
 from core.scan.glance import Lie, Map
-from core.scan.scan import Orientation
 from core.scan.survey import A_WORD, Network, Survey, survey_of
 from core.strips import Picture
 

@@ -26,7 +26,8 @@ from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES
 from core.letter_height import letter_height
 from core.models.page_reader import layouts_of
-from core.scan.scan import Orientation, Scan
+from core.orientation import Orientation
+from core.scan.scan import Scan
 from core.training.corpus import by_writer, read_corpus, spread
 from core.training.pages.typeset import fonts_in
 from tests.drawings import drawings as drawings_of
@@ -69,7 +70,7 @@ def lines(corpora, most):
             layout = layout_of(page)
             seconds.append(time.process_time() - start)
             refused += not layout.lines
-            turned += bool(layout.turns or layout.mirrored)
+            turned += layout.orientation != Orientation()
             counts[len(layout.lines)] += 1
         print(
             f"{corpus.name}: {len(seconds)} samples, {refused} refused, {turned} turned, "

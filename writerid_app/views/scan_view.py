@@ -11,8 +11,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton, QWidget
 
 from core.engine import Engine
+from core.orientation import Orientation
 from core.scan.overlay import Overlay, swatch
-from core.scan.scan import Box, Orientation, Scan
+from core.scan.scan import Box, Scan
 from writerid_app import theme
 from writerid_app.link.engine_link import EngineLink
 from writerid_app.state.view_state import WindowSet, heat_map

@@ -25,9 +25,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.orientation import Orientation
 from core.scan.extent import extent_of
 from core.scan.overlay import READ, Overlay
-from core.scan.scan import Orientation
 from writerid_app import theme
 from writerid_app.widgets.painting import paint_badge
 from writerid_app.widgets.pictures import image_of

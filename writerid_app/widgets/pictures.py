@@ -10,9 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
 from core.ink.reader import layout_of
+from core.orientation import Orientation
 from core.sample import Sample
 from core.scan.overlay import Overlay
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 from core.windows import Windows
 from writerid_app.theme import colours
 from writerid_app.widgets.painting import View, paint_as_read, paint_imaginary, paint_real

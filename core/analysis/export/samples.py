@@ -12,8 +12,9 @@ from core.formats import write_ink
 from core.formats.names import safe_file_name
 from core.formats.saving import save_private
 from core.ink.ink import Ink
+from core.orientation import Orientation
 from core.sample import Sample
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 
 
 class SampleFolder:

@@ -8,7 +8,8 @@ import pytest
 from core.analysis.copies import copies_among
 from core.formats import read_sample
 from core.ink.synthetic import SENTENCES, synthetic_writer
-from core.scan.scan import Box, Orientation, Scan
+from core.orientation import Orientation
+from core.scan.scan import Box, Scan
 from tests.pages import lines
 from tests.writerid_app.engine_jobs import scanned
 

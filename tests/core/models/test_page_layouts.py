@@ -11,8 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 from core.errors import SCAN_ADVICE, SampleError
 from core.ink.synthetic import SENTENCES
 from core.models.page_reader import find_lines, layouts_of
+from core.orientation import Orientation
 from core.scan.layout import LeftOut
-from core.scan.scan import Box, Orientation, Scan
+from core.scan.scan import Box, Scan
 from tests.drawings import drawings, on_paper, spirograph
 from tests.junk import junk
 from tests.scanned import BORDER, PITCH, on_desk, page_of, ruled, scaled, shadowed, write_on
@@ -59,7 +60,7 @@ def test_a_page_is_read_the_same_however_it_lies(lie):
     page = page_of()
     lying = lie.upright(page)
     plain, found = layout_of(page), layout_of(lying)
-    assert np.array_equal(Orientation(found.turns, found.mirrored).upright(lying), page)
+    assert np.array_equal(found.orientation.upright(lying), page)
     for upright, line in zip(plain.lines, found.lines, strict=True):
         assert np.array_equal(line.fine, upright.fine)
         tops = lie.points(upright.middle + upright.up, page.shape)
@@ -69,7 +70,7 @@ def test_a_page_is_read_the_same_however_it_lies(lie):
 @pytest.mark.parametrize("turns", range(4))
 def test_so_is_one_line_cut_close(turns):
     layout = layout_of(np.rot90(page_of(SENTENCES[:1])[60:-60], -turns))
-    assert (layout.turns, layout.mirrored, len(layout.lines)) == (turns, False, 1)
+    assert (layout.orientation, len(layout.lines)) == (Orientation(turns), 1)
 
 
 def test_a_hand_that_leans_back_is_not_taken_for_mirrored():
@@ -77,19 +78,19 @@ def test_a_hand_that_leans_back_is_not_taken_for_mirrored():
     leaning = cv2.warpAffine(
         page, np.array([[1, 0.4, -80], [0, 1, 0]]), page.shape[::-1], borderValue=250
     )
-    assert not layout_of(leaning).mirrored
+    assert not layout_of(leaning).orientation.mirrored
 
 
 def test_the_users_turn_overrides_the_reader():
     layout = layout_of(page_of(), turns=(2,))
-    assert (layout.turns, rows_of(layout)) == (2, [3, 2, 1, 0])
+    assert (layout.orientation.turns, rows_of(layout)) == (2, [3, 2, 1, 0])
 
 
 def test_a_region_too_small_to_tell_lies_as_its_page_does():
     page = np.rot90(page_of())
     word = Box(0, BORDER - 40, len(page) - BORDER - 70, BORDER + 40, len(page) - BORDER + 10)
     layout = layout_of(page, regions=(word,))
-    assert (layout.turns, len(layout.lines)) == (3, 1)
+    assert (layout.orientation.turns, len(layout.lines)) == (3, 1)
 
 
 def test_a_page_of_print_is_refused_as_print_unless_it_is_selected():
@@ -138,7 +139,7 @@ def test_what_shows_through_from_the_back_is_left_out():
     back = np.s_[BORDER + 5 * PITCH // 2 :]
     page[back] = 125 + cv2.GaussianBlur(page[back][:, ::-1], (0, 0), 1.2) // 2
     layout = layout_of(page)
-    assert (rows_of(layout), layout.mirrored) == ([0, 1, 2], False)
+    assert (rows_of(layout), layout.orientation.mirrored) == ([0, 1, 2], False)
 
 
 def test_a_flourish_is_no_line():

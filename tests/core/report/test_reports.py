@@ -14,10 +14,11 @@ from core.analysis.inputs import Input
 from core.errors import SampleError
 from core.identity.calibration import RATIO_EDGES
 from core.identity.scoring import Fusion
+from core.orientation import Orientation
 from core.report import pictures as drawn
 from core.report.reports import case_report, identification_report
 from core.scan.overlay import Overlay
-from core.scan.scan import Box, Orientation, Scan
+from core.scan.scan import Box, Scan
 from tests.pages import HOSTILE, NAMES, given, lines, mixed
 from tests.writerid_app.engine_jobs import scanned
 

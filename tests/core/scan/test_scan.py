@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from core.gallery.digest import digest_of
-from core.scan.scan import Box, Choices, Orientation, Scan
+from core.orientation import Orientation
+from core.scan.scan import Box, Choices, Scan
 
 PAGE = np.arange(12, dtype=np.uint8).reshape(3, 4)
 

@@ -6,8 +6,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.engine import Engine
 from core.errors import SCAN_ADVICE
+from core.orientation import Orientation
 from core.scan.overlay import Overlay
-from core.scan.scan import Orientation, Scan
+from core.scan.scan import Scan
 from core.windows import Windows
 from tests.writerid_app.driving import choose, click, drag, hover, settle
 from tests.writerid_app.engine_jobs import NAMES, query, scanned

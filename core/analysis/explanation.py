@@ -16,6 +16,7 @@ from core.engine import Engine
 from core.errors import GalleryError
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.identity.evidence import Weights, weights_for
+from core.identity.verdict import Verdict
 from core.progress import Listener, Progress, ignore
 from core.sample import Sample, medium_of
 from core.strips import Floats
@@ -37,21 +38,22 @@ class TraitRanges:
 def weights_of(
     engine: Engine,
     sample: Sample,
+    verdict: Verdict,
     writer: str,
     listener: Listener = ignore,
     *,
     runner: RunnerName | None = None,
     input_kind: str = "",
 ) -> dict[RunnerName, Weights]:
-    """How each window weighs for or against `writer`; nothing if they cannot have written it.
+    """How each window weighs for or against `writer` in the sample's `verdict`, if they are in it.
 
     `runner` saves the work on the other one's windows.
     """
     scorer = engine.identifier(medium_of(sample), input_kind=input_kind).scorer
     if writer not in scorer.writers:
         return {}
-    deciding = engine.identify(sample, input_kind=input_kind).opinions
-    reading = engine.reading_of(sample, runner and {runner, *deciding})
+    reading = engine.reading_of(sample, runner and {runner, *verdict.opinions})
+    deciding = [name for name in reading.windows if name in verdict.opinions]
     return weights_for(scorer, reading, writer, listener, deciding=deciding, only=runner)
 
 

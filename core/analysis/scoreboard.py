@@ -13,8 +13,7 @@ from core.errors import GalleryError
 from core.gallery.attempts import Attempt, store_attempt
 from core.gallery.digest import digest_of
 from core.identity.calibration import log_odds, probabilities
-from core.identity.embedding import Reading
-from core.identity.identifier import Identifier
+from core.identity.verdict import Verdict
 from core.sample import Sample, medium_of
 
 SUREST = 6.0  # log10 odds beyond which scores count alike: calibration has no trials out there
@@ -33,14 +32,16 @@ def record_attempt(
     if any(entry.digest == digest for each in engine.snapshot().writers for entry in each.samples):
         raise GalleryError(ENROLLED)
     identifier, reading = engine.identifier(medium, input_kind=input_kind), engine.read(sample)
-    verdict, scores = identifier.verdict(reading), _scores(identifier, reading)
+    verdict = identifier.verdict(reading)
+    scores = _scores(identifier.writers, verdict)
     if claimed:
         genuine, impostor = (
             (scores.get(writer), None) if claimed == writer else (None, scores.get(claimed))
         )
     else:
         genuine = scores.get(writer)
-        impostor = max(_scores(identifier.without(writer), reading).values(), default=None)
+        others = identifier.without(writer)
+        impostor = max(_scores(others.writers, others.verdict(reading)).values(), default=None)
     attempt = Attempt(
         date=datetime.now().astimezone().isoformat(timespec="milliseconds"),
         writer=writer,
@@ -57,14 +58,12 @@ def record_attempt(
     return attempt
 
 
-def _scores(identifier: Identifier, reading: Reading) -> dict[str, float]:
-    """Each writer's log10 odds, which are those of their probability in a verdict."""
-    if not identifier.writers:
+def _scores(writers: Sequence[str], verdict: Verdict) -> dict[str, float]:
+    """Each writer's log10 odds, which are those of their probability in the verdict."""
+    if verdict.ratios is None:
         return {}
-    deciding = identifier.verdict(reading).opinions
-    ratios = identifier.scorer.ratios({name: reading.windows[name] for name in deciding})[0]
-    odds = log_odds(probabilities(ratios)[:-1]) / log(10)
-    return dict(zip(identifier.writers, odds.round(3).tolist(), strict=True))
+    odds = log_odds(probabilities(verdict.ratios)[:-1]) / log(10)
+    return dict(zip(writers, odds.round(3).tolist(), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,11 +78,11 @@ def resemblance(
     """
     others = identifier.without(name)
     if name in identifier.writers and (nearest := _rivals(others, reading, TWINS)):
-        backend = identifier.scorer.backend
-        chosen = np.log(len(nearest) / len(others.writers))  # they are the nearest of many
-        backend = replace(backend, fusion=backend.fusion.adapted(np.array([1, chosen, 0, 0])))
-        scorer = backend.fit({rival: enrolled(rival, reading.medium) for rival in nearest})
-        others = replace(others, scorer=scorer)
+        scorer = others.scorer.backend.fit(
+            {each: enrolled(each, reading.medium) for each in nearest}
+        )
+        offset = float(np.log(len(nearest) / len(others.writers)))  # keeps each one's prior
+        others = replace(others, scorer=replace(scorer, offset=offset))
     verdict = others.verdict(reading, one_hand=True)
     return verdict.candidates[0] if verdict.writer else None
 

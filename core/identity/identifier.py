@@ -39,6 +39,9 @@ OTHER_KIND = (
 )
 LEVELLED = "More of this will not settle it. Enrolling more, best from another day, would help."
 
+# (2,) by how much the log odds exceed what a name takes, and what "not enrolled" takes
+Margins = NDArray[np.float64]
+
 
 @dataclass(frozen=True, eq=False)
 class Identifier:
@@ -97,22 +100,34 @@ class Identifier:
             return Verdict(decision, (), 1.0, words, reason, layout=reading.layout)
         if not reading.windows:
             return Verdict("undecided", (), 1.0, words, TOO_LITTLE, more_will_help=True)
-        return self._verdict(reading, self.scorer.assess(reading.windows), one_hand=one_hand)
+        return self._verdict(reading, *self._assess(reading), one_hand=one_hand)
 
     def _if_sure(self, reading: Reading, *, one_hand: bool) -> Verdict | None:
         """One runner's verdict, if it is well past a threshold, or a few words are well short."""
-        found = self.scorer.assess(reading.windows)
+        found, margins = self._assess(reading)
         allowed = reading.words >= np.array([FEWEST_WORDS, FEWEST_WORDS_FOR_UNKNOWN])
-        margin = self._margins(found)[allowed].max(initial=-np.inf)
-        if margin < -SURE and reading.words < SOME_WORDS:
-            return self._verdict(reading, found, one_hand=one_hand)
-        verdict = self._verdict(reading, found, one_hand=one_hand) if margin > SURE else None
-        return verdict if verdict and verdict.decision != "undecided" else None
+        margin = margins[allowed].max(initial=-np.inf)
+        too_early = margin < -SURE and reading.words < SOME_WORDS
+        if not too_early and margin <= SURE:
+            return None
+        verdict = self._verdict(reading, found, margins, one_hand=one_hand)
+        return verdict if too_early or verdict.decision != "undecided" else None
 
-    def _verdict(self, reading: Reading, found: Assessment, *, one_hand: bool) -> Verdict:
+    def _assess(self, reading: Reading) -> tuple[Assessment, Margins]:
+        found = self.scorer.assess(reading.windows)
+        needed = self.scorer.backend.needed(found, self.false_naming_rate)
+        return found, np.asarray((answer_odds(found.ratios) - needed)[0])
+
+    def _verdict(
+        self, reading: Reading, found: Assessment, margins: Margins, *, one_hand: bool
+    ) -> Verdict:
         fused = self._opinion(found.ratios[0])
         several = not one_hand and HandSplitter(self.scorer, reading).several()
-        decision, reason = self._decide(found, fused, reading, several_hands=several)
+        decision, reason = (
+            ("undecided", SEVERAL_HANDS)  # their average would be a third hand
+            if several
+            else self._decide(found.features, margins, fused, reading)
+        )
         opinions = {
             name: fused if ratios is found.ratios else self._opinion(ratios[0])
             for name, ratios in found.by_runner.items()
@@ -127,6 +142,7 @@ class Identifier:
             several_hands=several,
             more_will_help=reason in (TOO_LITTLE, NOT_SURE),
             layout=reading.layout,
+            ratios=found.ratios[0],
         )
 
     def _opinion(self, ratios: Floats) -> Opinion:
@@ -135,26 +151,19 @@ class Identifier:
         candidates = tuple(Candidate(self.writers[row], float(chances[row])) for row in best)
         return Opinion(candidates, float(chances[-1]))
 
-    def _margins(self, found: Assessment) -> NDArray[np.float64]:
-        """By how much the log odds exceed what a name takes, and what "not enrolled" takes."""
-        needed = self.scorer.backend.needed(found, self.false_naming_rate)
-        return np.asarray((answer_odds(found.ratios) - needed)[0])
-
     def _decide(
-        self, found: Assessment, opinion: Opinion, reading: Reading, *, several_hands: bool
+        self, features: Features, margins: Margins, opinion: Opinion, reading: Reading
     ) -> tuple[Decision, str]:
-        if several_hands:  # their average would be a third hand
-            return "undecided", SEVERAL_HANDS
         if reading.words < FEWEST_WORDS:
             return "undecided", TOO_LITTLE
-        named, unknown = self._margins(found) > 0
+        named, unknown = margins > 0
         if named:
             return "identified", ""
         # A fault on one side alone can hide a writer, more often than calibration's faults do.
-        hidden = found.features["fault_difference"] > EVIDENT
+        hidden = features["fault_difference"] > EVIDENT
         if unknown and reading.words >= FEWEST_WORDS_FOR_UNKNOWN and not hidden:
             return self._stranger(reading.medium)
-        return "undecided", _obstacle(found.features, opinion, reading) or NOT_SURE
+        return "undecided", _obstacle(features, opinion, reading) or NOT_SURE
 
     def _stranger(self, medium: Medium) -> tuple[Decision, str]:
         """Somebody who is none of the writers may have enrolled in the other medium."""

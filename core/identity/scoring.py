@@ -148,6 +148,7 @@ class Scorer:
     backend: Backend
     writers: tuple[str, ...]
     heads: Mapping[RunnerName, Head]
+    offset: float = 0.0  # on every log ratio, where the writers were picked as the nearest of many
 
     def without(self, *writers: str) -> "Scorer":
         gone = set(writers)
@@ -165,7 +166,8 @@ class Scorer:
             stretches = calibration.projection.summarise(found, members[name] if members else None)
             ratios[name], behind = calibration.weigh(self.heads[name], stretches)
             features.append(behind)
-        return Assessment(self.backend.fusion(ratios), ratios, features[0])
+        fused = self.backend.fusion(ratios)
+        return Assessment(fused + self.offset if self.offset else fused, ratios, features[0])
 
     def weigh(
         self, windows: Mapping[RunnerName, Windows], members: Members | None = None

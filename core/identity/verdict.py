@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core.ink.layout import AS_IT_IS, MAYBE_MIRRORED, InkLayout
 from core.windows import RunnerName
 from core.wording import counted, percent
@@ -44,6 +47,8 @@ class Verdict:
     more_will_help: bool = False  # it is undecided for want of writing, and for no other cause
     scribble: bool = False  # this is not handwriting, so it can be neither ranked nor enrolled
     layout: InkLayout = AS_IT_IS  # of ink: which way up it lay, and what was left out
+    # The natural log ratios that decided, for all of the identifier's writers in its order.
+    ratios: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
 
     @property
     def writer(self) -> str | None:

@@ -14,6 +14,7 @@ from core.analysis.strength import Trials, verbal_scale
 from core.analysis.traits import CAVEAT, Range, Ranges, Trait
 from core.engine import NO_WRITING, Engine
 from core.errors import SampleError
+from core.identity.verdict import Verdict
 from core.progress import Listener, Progress, ignore
 from core.report import pictures
 from core.report.page import WIDTH, render
@@ -24,7 +25,6 @@ from core.scan.scan import Scan
 TILE = (196, 68)  # three to a row, with letters about the size at which they were written
 WHOLE = (WIDTH, 520)
 BARS = (130, 10)  # for each range
-TELLING = 6
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def identification_report(engine: Engine, questioned: Input, listener: Listener 
     shapes: list[Shapes] = []
     traits: list[TraitRow] = []
     if (writer := verdict.writer) is not None:
-        shapes, marks = _telling(engine, sample, writer, listener)
+        shapes, marks = _telling(engine, sample, verdict, listener)
         found = trait_ranges(engine, sample, [writer], listener)
         traits = _trait_rows(found.writing, found.writers[writer], found.everyone)
     return render(
@@ -141,11 +141,12 @@ def _section(
 
 
 def _telling(
-    engine: Engine, sample: Sample, writer: str, listener: Listener
+    engine: Engine, sample: Sample, verdict: Verdict, listener: Listener
 ) -> tuple[list[Shapes], list[Mark]]:
-    """Letters from the stretches that weigh most, beside the same as `writer` enrolled them."""
-    weights = next(iter(weights_of(engine, sample, writer).values()))
-    rows = weights.telling()[:TELLING]
+    """Letters from the stretches that weigh most, beside the same as the writer enrolled them."""
+    writer = verdict.candidates[0].writer
+    weights = next(iter(weights_of(engine, sample, verdict, writer).values()))
+    rows = weights.telling()
     found = enrolled_shapes(engine, sample, weights.windows[rows], [writer], listener)
     shapes = [
         Shapes.of(same, rank, f"Weighs {'for' if odds > 0 else 'against'} this writer")

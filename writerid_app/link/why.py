@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from core.engine import Engine
 from core.identity.evidence import Weights
+from core.identity.verdict import Verdict
 from core.sample import Sample
 from core.windows import RunnerName, Windows
 
@@ -13,10 +14,12 @@ if TYPE_CHECKING:
     from core.analysis.shapes import SameShapes
 
 
-def weigh(engine: Engine, sample: Sample, writer: str, **how: Any) -> dict[RunnerName, Weights]:
+def weigh(
+    engine: Engine, sample: Sample, verdict: Verdict, writer: str, **how: Any
+) -> dict[RunnerName, Weights]:
     from core.analysis.explanation import weights_of
 
-    return weights_of(engine, sample, writer, **how)
+    return weights_of(engine, sample, verdict, writer, **how)
 
 
 def match(

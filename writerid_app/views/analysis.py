@@ -111,6 +111,7 @@ class AnalysisView(Card):
             self._weighing.ask(
                 (examination, whole.writer),
                 whole.sample,
+                examination.verdict,
                 whole.writer,
                 runner=whole.runner,
                 on_result=lambda found: controller.look(

@@ -19,21 +19,23 @@ MEDIA = pytest.mark.parametrize("medium", [lambda ink: ink, scanned], ids=["ink"
 @pytest.mark.parametrize("writer", [0, 7], ids=["enrolled", "stranger"])
 def test_weights_average_to_the_verdicts_probability(stocked_engine, medium, writer):
     sample = medium(lines(writer))
-    for candidate in stocked_engine.identify(sample).candidates:
-        for weights in weights_of(stocked_engine, sample, candidate.writer).values():
+    verdict = stocked_engine.identify(sample)
+    for candidate in verdict.candidates:
+        for weights in weights_of(stocked_engine, sample, verdict, candidate.writer).values():
             assert expit(weights.overall) == pytest.approx(candidate.probability, abs=1e-4)
-    assert weights_of(stocked_engine, sample, "Nobody") == {}
+    assert weights_of(stocked_engine, sample, verdict, "Nobody") == {}
 
 
 def test_another_hands_line_weighs_less_than_the_writers_own(stocked_engine, monkeypatch):
     own, other = lines(0, 4, 2), lines(1, 6, 1)
     page = spliced([own, other]).sample
-    weights = weights_of(stocked_engine, page, NAMES[0])["bilstm"]
+    verdict = stocked_engine.identify(page)
+    weights = weights_of(stocked_engine, page, verdict, NAMES[0])["bilstm"]
     theirs = weights.windows.spans[:, 0] >= len(own)
     assert weights.log_odds[theirs].mean() < weights.log_odds[~theirs].mean()
     assert not theirs[weights.log_odds.argmax()]
     monkeypatch.setattr(evidence, "LEFT_OUT_AT_ONCE", 7)
-    in_parts = weights_of(stocked_engine, page, NAMES[0])["bilstm"]
+    in_parts = weights_of(stocked_engine, page, verdict, NAMES[0])["bilstm"]
     np.testing.assert_allclose(in_parts.log_odds, weights.log_odds, atol=0.02)
 
 
@@ -55,7 +57,8 @@ def test_the_verdicts_side_comes_first_and_the_other_side_is_shown_too():
 @MEDIA
 def test_letters_come_from_each_named_writers_own_samples(stocked_engine, medium):
     sample = medium(lines(0))
-    weights = next(iter(weights_of(stocked_engine, sample, NAMES[0]).values()))
+    verdict = stocked_engine.identify(sample)
+    weights = next(iter(weights_of(stocked_engine, sample, verdict, NAMES[0]).values()))
     windows = weights.windows[weights.telling()]
     found = enrolled_shapes(stocked_engine, sample, windows, [NAMES[0], "Nobody"])
     matches = [pair.known[0] for pair in found if pair.known[0]]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from core.identity.enrolment import Doubt, doubts
@@ -37,3 +39,11 @@ def test_two_hands_in_one_sample_are_found_with_the_place(stocked_engine):
     (doubt,) = doubted(stocked_engine, "New", [page])
     word = int(doubt.detail.split()[-1].rstrip("."))
     assert doubt.kind == "mixed" and abs(word - stocked_engine.measure([first])) < 4
+
+
+def test_a_scorer_s_offset_holds_whichever_runners_are_asked(stocked_engine):
+    scorer = stocked_engine.identifier("ink").scorer
+    windows = stocked_engine.read(lines(0)[0]).windows
+    for asked in (windows, {"bilstm": windows["bilstm"]}):
+        lowered = replace(scorer, offset=-2.0).ratios(asked)
+        np.testing.assert_allclose(lowered, scorer.ratios(asked) - 2, atol=1e-4)

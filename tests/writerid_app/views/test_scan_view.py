@@ -34,7 +34,8 @@ def test_the_heat_map_and_histograms_hold_the_engines_numbers(scanning, ask):
     assert found.verdict.candidates[0].writer == NAMES[1]
     weighed = scanning.controller.state.weighed
     evidence, heat = found.evidence["cnn"], heat_map(weighed, 0)
-    weights = ask(why.weigh, scanning.editor.sample(), NAMES[1])["cnn"]
+    state = scanning.controller.state
+    weights = ask(why.weigh, state.sample, state.examination.verdict, NAMES[1])["cnn"]
     np.testing.assert_allclose(weighed.log_odds, weights.log_odds, atol=1e-3)
     assert (view.page.heat.height(), view.page.heat.width()) == heat.shape
     scale = heat.shape[1] / scanning.editor.sample().pages[0].shape[1]
@@ -48,7 +49,8 @@ def test_the_heat_map_and_histograms_hold_the_engines_numbers(scanning, ask):
 
 
 def test_the_most_telling_patches_are_outlined_and_can_be_pointed_at(scanning, ask):
-    weights = ask(why.weigh, scanning.editor.sample(), NAMES[1])["cnn"]
+    state = scanning.controller.state
+    weights = ask(why.weigh, state.sample, state.examination.verdict, NAMES[1])["cnn"]
     choose(scanning, "View", "Most telling")
     settle(scanning)
     page, best = scanning.editor.scan_view.page, weights.windows[weights.telling()]

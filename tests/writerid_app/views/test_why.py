@@ -35,7 +35,7 @@ def spans_of(excerpts):
 
 def test_all_the_ink_is_tinted_and_the_best_few_are_numbered(examined, telling, ask):
     ink = examined.editor.sample()
-    weights = ask(why.weigh, ink, NAMES[0])["bilstm"]
+    weights = ask(why.weigh, ink, examined.controller.state.examination.verdict, NAMES[0])["bilstm"]
     tints, badges = drawn(examined, Tint), drawn(examined, Badge)[::-1]
     assert [0, *(each.last for each in tints)] == [*(each.first for each in tints), len(ink) - 1]
     assert [[b.first, b.last] for b in badges] == weights.windows.spans[weights.telling()].tolist()

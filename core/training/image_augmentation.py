@@ -8,11 +8,13 @@ from core.strips import Picture, shrunk
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 MARKER = 0.08  # share of patches
+UNEVEN = 0.25  # share of patches whose size varies twice as much, as a word's can from its line's
 
 
 def another_day(random: np.random.Generator) -> NDArray[np.float64]:
     """A (2, 2) change of size, aspect, slope and slant. Slant is the writer's, so it is slight."""
     size, aspect, turn, slant = random.normal(0, (0.14, 0.04, 0.02, 0.035))
+    size *= 1 + (random.random() < UNEVEN)
     shape = [[np.exp(aspect), slant - turn], [turn, np.exp(-aspect)]]
     return np.asarray(np.exp(size) * np.array(shape))
 

@@ -6,7 +6,7 @@ import pytest
 from core.strips import STRIP_HEIGHT
 from core.training.image_batches import ImageBatches
 from core.training.recipes import RECIPES
-from tests.corpora import items_of
+from tests.corpora import ink_of, items_of
 
 
 @pytest.mark.parametrize("augment", [True, False])
@@ -22,6 +22,13 @@ def test_most_patches_are_scanned_however_few_the_scans(augment):
     assert (writers == 0).mean() == pytest.approx(0.6, abs=0.15)
     assert set(writers) == set(variants) == set(range(4))
     assert batches.classes == 16
+
+
+def test_a_lone_leftward_writer_gets_a_fair_share_of_the_ink():
+    mirrored = ink_of(0, 0).transformed(np.diag([-1.0, 1.0]))
+    items = [replace(items_of([0], 1)[0], load=lambda: mirrored), *items_of(range(1, 9), 1)]
+    batches = ImageBatches(items, replace(RECIPES["image"], batch=100, guises=0))
+    assert (batches.draw(np.random.default_rng(0))[1] == 0).mean() > 0.3
 
 
 @pytest.mark.parametrize("medium", ["ink", "scan"])

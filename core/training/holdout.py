@@ -1,7 +1,7 @@
 """Set writers, devices and pages aside before any training."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from core.training.corpus import Item, by_writer
 
@@ -57,6 +57,12 @@ def for_enrolment(items: Sequence[Item], count: int) -> tuple[str, list[Item], l
     enrolled = [item for group in groups[:-1] for item in group][:count]
     used = {item for group in groups if group[0] in enrolled for item in group}
     return split, enrolled, [item for item in items if item not in used]
+
+
+def some_writers(items: Iterable[Item], count: int) -> list[list[Item]]:
+    """The items of each of so many writers. Names alone decide which."""
+    people = by_writer(items)
+    return [people[name] for name in sorted(people, key=shuffled)[:count]]
 
 
 def shuffled(name: str) -> bytes:

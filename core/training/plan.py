@@ -16,7 +16,7 @@ from core.sample import Medium, Sample
 from core.training.calibration.adaptation import FEWEST_WRITERS
 from core.training.calibration.fit import ENOUGH_ASIDE, FEWEST_ASIDE, lacking
 from core.training.corpus import Item, by_writer, commoner_medium, digests_of
-from core.training.holdout import hold_out, set_aside, shuffled
+from core.training.holdout import hold_out, set_aside, shuffled, some_writers
 from core.training.recipes import FINE_TUNING, READERS, RECIPES, Recipe
 from core.training.settings import changed
 from core.wording import counted
@@ -88,7 +88,8 @@ def plan_for(
     adapting &= recipe.optimiser == "muon" and 0 < recipe.aside * len(people) < AFRESH_WRITERS
     if adapting:
         share = recipe.aside if "aside" in fixed else 0.5
-        names = set(sorted(people, key=shuffled)[: max(round(share * len(people)), FEWEST_WRITERS)])
+        unseen = some_writers(usable, max(round(share * len(people)), FEWEST_WRITERS))
+        names = {theirs[0].writer for theirs in unseen}
         rest = [item for item in usable if item.writer not in names]
         aside = [item for item in usable if item.writer in names and item.medium == medium]
         steps = min(recipe.steps, STEPS_PER_WRITER * len(by_writer(rest)))

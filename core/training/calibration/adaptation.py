@@ -23,8 +23,8 @@ from core.models.architectures import runner_type
 from core.models.files import Model
 from core.options import DEFAULT_FALSE_NAMING_RATE, Options
 from core.progress import Listener, Progress
-from core.training.corpus import Item, by_writer, spread
-from core.training.holdout import for_enrolment, shuffled
+from core.training.corpus import Item, spread
+from core.training.holdout import for_enrolment, some_writers
 from core.windows import RunnerName
 
 FEWEST_WRITERS = 6  # each half then has a writer to enrol, a rival and a stranger
@@ -96,7 +96,7 @@ def _read(
     model: Model, items: Sequence[Item], device: str, listener: Listener
 ) -> tuple[dict[RunnerName, Model], list[Person]]:
     """Each writer is enrolled from their first sessions or pages, and queried from the rest."""
-    medium, people, found = items[0].medium, by_writer(items), []
+    medium, people, found = items[0].medium, some_writers(items, MOST_WRITERS), []
     embedder = Embedder([model], device)
     models = embedder.models(medium, Options.runners)
 
@@ -107,9 +107,9 @@ def _read(
                 if reading.windows and not reading.fault:
                     yield reading
 
-    for done, name in enumerate(sorted(people, key=shuffled)[:MOST_WRITERS]):
-        listener(Progress("Reading the writers", done, min(len(people), MOST_WRITERS)))
-        _, early, later = for_enrolment(people[name], ENROLLED)
+    for done, theirs in enumerate(people):
+        listener(Progress("Reading the writers", done, len(people)))
+        _, early, later = for_enrolment(theirs, ENROLLED)
         if (enrolment := list(readings(early))) and (
             asked := list(readings(spread(later, QUERIES)))
         ):

@@ -28,8 +28,8 @@ from core.training.calibration.pools import COHORT, Pool, as_written, pools_of
 from core.training.calibration.projection_fit import fit_projection
 from core.training.calibration.stand_in import StandIn
 from core.training.calibration.trials import SimulatedGallery, trials_of
-from core.training.corpus import Item, by_writer
-from core.training.holdout import shuffled
+from core.training.corpus import Item
+from core.training.holdout import some_writers
 
 FEWEST_ASIDE = 3  # writers on one source
 ENOUGH_ASIDE = 20  # writers in one medium; a calibration on fewer is too sure of itself
@@ -101,10 +101,8 @@ def _cohort(
     runner: Runner, trained: Sequence[Item], medium: Medium, listener: Listener
 ) -> list[Pool]:
     """Training writers as they wrote. There are far more of them than are set aside."""
-    people = by_writer(item for item in trained if item.medium == medium)
-    items = [
-        item for name in sorted(people, key=shuffled)[:COHORT_WRITERS] for item in people[name]
-    ]
+    people = some_writers((item for item in trained if item.medium == medium), COHORT_WRITERS)
+    items = [item for theirs in people for item in theirs]
     return as_written(runner, items, COHORT, listener)
 
 

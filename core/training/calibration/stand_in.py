@@ -19,8 +19,8 @@ from core.training.calibration.conditions import CONDITIONS
 from core.training.calibration.pools import COHORT, UNFAMILIAR, Pool, as_written, pools_of
 from core.training.calibration.projection_fit import fit_projection
 from core.training.calibration.trials import SimulatedGallery, trials_of
-from core.training.corpus import Item, by_writer
-from core.training.holdout import shuffled
+from core.training.corpus import Item
+from core.training.holdout import some_writers
 
 # Writers of each corpus: for the projection, for its fault probes, and for the trials.
 KNOWN, PROBED, UNKNOWN = 70, 8, 135
@@ -68,6 +68,6 @@ def _some(items: Sequence[Item], medium: Medium, count: int) -> list[Item]:
     """The items of so many writers from each corpus."""
     found: list[Item] = []
     for corpus in sorted({item.corpus for item in items}):
-        people = by_writer(i for i in items if (i.corpus, i.medium) == (corpus, medium))
-        found += [item for name in sorted(people, key=shuffled)[:count] for item in people[name]]
+        people = some_writers((i for i in items if (i.corpus, i.medium) == (corpus, medium)), count)
+        found += [item for theirs in people for item in theirs]
     return found

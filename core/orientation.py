@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 @dataclass(frozen=True)
 class Orientation:
-    """What brings a page upright. `shape` is always that of the page as it lies."""
+    """What brings a page or ink upright. `shape` is always that of the page as it lies."""
 
     turns: int = 0  # quarter turns anticlockwise, as `np.rot90` counts them
     mirrored: bool = False  # and then a flip from left to right
@@ -19,12 +19,18 @@ class Orientation:
         """That of the writing within (4, 2) corners, given from its top left to top right."""
         sides = corners[[1, 3]] - corners[0]  # along, and down
         ways = (cls(turns, mirrored) for mirrored in (False, True) for turns in range(4))
-        return max(ways, key=lambda way: np.sum(way.matrix((0, 0))[:, :2] * sides))
+        return max(ways, key=lambda way: np.sum(way.axes * sides))
 
     @property
     def degrees(self) -> int:
         """Clockwise, as users state a turn."""
         return -90 * self.turns % 360
+
+    @property
+    def axes(self) -> NDArray[np.float64]:
+        """(2, 2) from a direction as it lies to the upright one."""
+        turned = np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), self.turns % 4)
+        return np.asarray(turned * [[-1 if self.mirrored else 1], [1]], np.float64)
 
     def upright(self, pixels: NDArray[Any]) -> NDArray[Any]:
         turned = np.rot90(pixels, self.turns)
@@ -32,9 +38,8 @@ class Orientation:
 
     def matrix(self, shape: tuple[int, ...]) -> NDArray[np.float64]:
         """(2, 3) from x, y, 1 on the page as it lies to x, y on the upright one."""
-        axes = np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), self.turns % 4)
-        axes = axes * [[-1 if self.mirrored else 1], [1]]
-        return np.column_stack([axes, -np.minimum(axes @ shape[1::-1], 0)]).astype(np.float64)
+        axes = self.axes
+        return np.column_stack([axes, -np.minimum(axes @ shape[1::-1], 0)])
 
     def points(self, xy: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
         """Where (..., 2) places on the page as it lies come to be on the upright one."""
@@ -45,3 +50,6 @@ class Orientation:
         """Where (..., 2) places on the upright page are on the page as it lies."""
         matrix = self.matrix(shape)
         return np.asarray((np.asarray(xy) - matrix[:, 2]) @ matrix[:, :2])
+
+
+UPRIGHT = Orientation()

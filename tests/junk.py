@@ -54,6 +54,6 @@ def one_below_another(*inks):
     return Ink.from_strokes(strokes)
 
 
-def lying(ink, layout):
-    """Upright `ink` turned so that `layout` would set it right."""
-    return ink.transformed(layout.matrix.T)
+def lying(ink, orientation):
+    """Upright `ink` turned so that `orientation` would set it right."""
+    return ink.transformed(orientation.axes.T)

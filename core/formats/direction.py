@@ -12,6 +12,7 @@ from core.formats.points import Floats
 from core.ink.ink import Ink
 from core.ink.reader import layout_of
 from core.letter_height import letter_height
+from core.orientation import Orientation
 
 STEP = 0.2  # letter heights
 MOST_STEPS = 200_000
@@ -46,8 +47,7 @@ def _worked_out(score: float, custom: YAxis | None) -> YAxis:
 
 
 def _upside_down(ink: Ink) -> bool:
-    layout = layout_of(ink[:GLANCE])
-    return layout.turns == 2 and not layout.mirrored
+    return layout_of(ink[:GLANCE]).orientation == Orientation(2)
 
 
 def measures(ink: Ink) -> Floats:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
 from core.ink.ink import Ink
 from core.ink.passages import passages
+from core.orientation import UPRIGHT, Orientation
 from core.wording import numbered
 
 MAYBE_MIRRORED = "Unless its script runs from right to left, this writing is mirrored."
@@ -25,8 +23,7 @@ class Drawing:
 class InkLayout:
     """By default all is writing, and upright. Turning keeps each point's index."""
 
-    turns: int = 0  # quarter turns anticlockwise that bring the ink upright
-    mirrored: bool = False  # and then a flip from left to right
+    orientation: Orientation = UPRIGHT
     left_out: tuple[Drawing, ...] = ()
     fault: str = ""  # why none of it is handwriting, in which case nothing is left out
     maybe_mirrored: bool = False  # it would look more familiar in a mirror, but is not flipped
@@ -35,22 +32,16 @@ class InkLayout:
     def notes(self) -> list[str]:
         """Sentences that tell the user how the ink was read; none if just as it is."""
         notes = []
-        if self.turns or self.mirrored:
-            lay = "upside down" if self.turns == 2 else "on its side"
-            notes.append(f"The ink is {'mirrored' if self.mirrored else lay}, and is read upright.")
+        if (way := self.orientation) != UPRIGHT:
+            lay = "upside down" if way.turns == 2 else "on its side"
+            notes.append(f"The ink is {'mirrored' if way.mirrored else lay}, and is read upright.")
         if self.left_out:
             strokes = numbered("stroke", [drawing.strokes for drawing in self.left_out])
             notes.append(f"Left out as drawing: {strokes}.")
         return notes
 
-    @property
-    def matrix(self) -> NDArray[np.float64]:
-        """(2, 2), as `Ink.transformed` takes it."""
-        turned = np.linalg.matrix_power(np.array([[0.0, 1.0], [-1.0, 0.0]]), self.turns)
-        return np.asarray(turned * [[-1 if self.mirrored else 1], [1]])
-
     def upright(self, ink: Ink) -> Ink:
-        return ink.transformed(self.matrix) if self.turns or self.mirrored else ink
+        return ink if self.orientation == UPRIGHT else ink.transformed(self.orientation.axes)
 
     def writing(self, ink: Ink) -> list[slice]:
         """The stretches between the drawings."""

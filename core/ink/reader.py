@@ -18,6 +18,7 @@ from core.ink.layout import Drawing, InkLayout
 from core.ink.network import DRAWING, REACH, WAYS, scores_of
 from core.ink.normalise import STEPS_PER_WORD, normalise
 from core.letter_height import Flags, Floats
+from core.orientation import Orientation
 
 NOT_WRITING = "This is a scribble or a drawing, not handwriting."
 
@@ -156,4 +157,6 @@ def _way(evidence: Floats) -> InkLayout:
         return InkLayout()
     # An unknown script that runs from right to left passes for a known one in a mirror, and as
     # surely. So ink that needs nothing but that flip stays as it is.
-    return InkLayout(turns, bool(mirrored)) if turns else InkLayout(maybe_mirrored=bool(mirrored))
+    if not turns:
+        return InkLayout(maybe_mirrored=bool(mirrored))
+    return InkLayout(Orientation(turns, bool(mirrored)))

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from core.ink.layout import InkLayout
 from core.ink.reader import InkReader, layout_of
+from core.orientation import UPRIGHT, Orientation
 from core.training.corpus import read_packed, spread
 from tests.benchmarks.consulted_doodles import CONSULTED, drawn_unsteadily
 from tests.benchmarks.ink_robustness import height_of
@@ -29,10 +29,6 @@ def third(ink):
     return ink[: len(ink) // 3]
 
 
-def way_of(layout):
-    return layout.turns, layout.mirrored
-
-
 def upright_writing(inks, few):
     for name, given in (
         ("lines", inks),
@@ -43,19 +39,22 @@ def upright_writing(inks, few):
         print(
             f"  {len(found):5} {name:7} refused {sum(bool(f.fault) for f in found)}, "
             f"part left out {sum(bool(f.left_out) for f in found)}, "
-            f"turned {sum(any(way_of(f)) for f in found)}, "
+            f"turned {sum(f.orientation != UPRIGHT for f in found)}, "
             f"called mirrored {sum(f.maybe_mirrored for f in found)}"
         )
 
 
 def turned_writing(inks):
-    ways = {"turned": [InkLayout(turns) for turns in (1, 2, 3)], "flipped": [InkLayout(2, True)]}
+    ways = {
+        "turned": [Orientation(turns) for turns in (1, 2, 3)],
+        "flipped": [Orientation(2, True)],
+    }
     for name, given in (("lines", inks), ("thirds", list(map(third, inks)))):
         said = []
         for kind, truths in ways.items():
-            pairs = [(way_of(layout_of(lying(ink, t))), way_of(t)) for ink in given for t in truths]
+            pairs = [(layout_of(lying(ink, t)).orientation, t) for ink in given for t in truths]
             right = np.mean([found == truth for found, truth in pairs])
-            wrong = np.mean([any(found) and found != truth for found, truth in pairs])
+            wrong = np.mean([found not in (UPRIGHT, truth) for found, truth in pairs])
             said.append(f"{kind}: set right {right:.1%}, set wrong {wrong:.1%}")
         print(f"  {len(given):5} {name:7} {'; '.join(said)}")
 
@@ -63,8 +62,9 @@ def turned_writing(inks):
 def growing_writing(inks):
     """Upside down, looked at after each twentieth. A turn that is taken back would flicker."""
     changed, waits = 0, []
-    for ink in (lying(ink, InkLayout(2)) for ink in inks):
-        turns = np.array([layout_of(ink[: len(ink) * n // 20]).turns for n in range(1, 21)])
+    for ink in (lying(ink, Orientation(2)) for ink in inks):
+        ends = len(ink) * np.arange(1, 21) // 20
+        turns = np.array([layout_of(ink[:end]).orientation.turns for end in ends])
         changed += np.count_nonzero(np.diff(turns, prepend=0)) > 1
         waits.append(np.mean(turns != 2))
     print(

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 from core.engine import Engine
 from core.gallery.entries import SampleEntry, WriterEntry
 from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS
+from core.ink.reader import layout_of
 from core.sample import Sample
 from core.scan.scan import Scan
 from core.wording import counted
@@ -27,12 +29,14 @@ class Preview(Card):
     def __init__(self, link: EngineLink) -> None:
         super().__init__()
         self.sample: Sample | None = None
+        self._layout = AS_IT_IS
         self.scan_view = ScanView(link, editable=False)
         column(self.scan_view, on=self, margin=8)
         self.scan_view.hide()
 
     def show_sample(self, sample: Sample | None) -> None:
         self.sample = sample
+        self._layout = layout_of(sample) if isinstance(sample, Ink) else AS_IT_IS
         self.scan_view.setVisible(isinstance(sample, Scan))
         self.scan_view.set_scan(sample if isinstance(sample, Scan) else Scan(()))
         self.update()
@@ -40,8 +44,9 @@ class Preview(Card):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if isinstance(self.sample, Ink):
+            room = QRectF(self.rect()).adjusted(12, 12, -12, -12)
             with QPainter(self) as painter:
-                paint_sample(painter, self.sample, QRectF(self.rect()).adjusted(12, 12, -12, -12))
+                paint_sample(painter, self.sample, room, layout=self._layout)
 
 
 class SamplesDialog(QDialog):

@@ -6,6 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from core.ink.ink import Ink
+from core.ink.layout import AS_IT_IS
+from core.ink.reader import layout_of
 from writerid_app.enrolment.draft import Piece
 from writerid_app.theme import colours
 from writerid_app.widgets.controls import Card, column, empty_state, row
@@ -19,6 +22,7 @@ class Thumbnail(QWidget):
     def __init__(self, piece: Piece) -> None:
         super().__init__()
         self._sample, self._overlay = piece.sample, piece.overlay
+        self._layout = layout_of(piece.sample) if isinstance(piece.sample, Ink) else AS_IT_IS
         self.setFixedHeight(PICTURE_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -29,6 +33,7 @@ class Thumbnail(QWidget):
                 QRectF(self.rect()),
                 colour=QColor(colours().text),
                 overlay=self._overlay,
+                layout=self._layout,
             )
 
 

@@ -46,12 +46,16 @@ TINT_PIXELS = 900  # along the longer side of the layer that tints a page
 class InkView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.ink = Ink.from_strokes([])
         self.marks: Sequence[Mark] = ()
+        self.show_ink(Ink.from_strokes([]))
+
+    def show_ink(self, ink: Ink) -> None:
+        self._layout = layout_of(ink)
+        self._upright = self._layout.upright(ink)
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        layout = layout_of(self.ink)
-        ink = layout.upright(self.ink)
+        ink, layout = self._upright, self._layout
         view = View.fitting(ink.xy[ink.down], self.rect().adjusted(14, 14, -14, -14))
         spans = [(a, b, rank_colour(rank)) for w, rank in self.marks for a, b in w.spans.tolist()]
         with QPainter(self) as painter:
@@ -81,7 +85,7 @@ class SampleView(QStackedWidget):
         self.mark(())
         self.scan_view.set_scan(sample if isinstance(sample, Scan) else Scan(()))
         if isinstance(sample, Ink):
-            self.ink_view.ink = sample
+            self.ink_view.show_ink(sample)
         views = {Ink: self.ink_view, Scan: self.scan_view, type(None): self.empty}
         self.setCurrentWidget(views[type(sample)])
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
-from core.ink.reader import layout_of
 from core.orientation import Orientation
 from core.sample import Sample
 from core.scan.overlay import Overlay
@@ -39,14 +38,14 @@ def paint_sample(
     colour: QColor | None = None,
     imaginary: bool = False,
     overlay: Overlay | None = None,
+    layout: InkLayout = AS_IT_IS,
 ) -> None:
-    """`window` has one row. Without it, all the ink or one page is painted: the `overlay`'s."""
+    """`window` has one row. Without it, ink is painted by its `layout`, or the `overlay`'s page."""
     if isinstance(sample, Ink):
         if window is not None:
             first, last = window.spans[0]
             plain = replace(sample, channels={})  # without pressure it has one width, and is quick
             sample = _unwrapped(plain[first : last + 1])
-        layout = layout_of(sample) if window is None else AS_IT_IS
         colour = colour or QColor(colours().accent)
         _paint_ink(painter, layout.upright(sample), layout, rect, colour, imaginary=imaginary)
     elif window is not None:

@@ -6,9 +6,9 @@ import pytest
 from core.formats.direction import upright
 from core.formats.hints import AmbiguityError
 from core.ink.ink import Ink
-from core.ink.layout import InkLayout
 from core.ink.reader import layout_of
 from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.orientation import Orientation
 from core.training.corpus import read_packed
 from tests.junk import lying
 
@@ -35,7 +35,7 @@ def test_a_dash_is_asked_about_unless_the_user_or_the_format_says():
 def test_ink_from_a_turned_tablet_never_ends_up_mirrored(number, turns):
     ink = synthetic_writer(number).write(SENTENCES[number])
     with suppress(AmbiguityError):
-        read = upright(lying(ink, InkLayout(turns)), None)
+        read = upright(lying(ink, Orientation(turns)), None)
         np.testing.assert_array_equal(layout_of(read).upright(read).xy, ink.xy)
 
 

@@ -11,11 +11,12 @@ from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
 from core.ink.reader import NOT_WRITING, InkReader, layout_of
 from core.ink.synthetic import SENTENCES, synthetic_writer
+from core.orientation import UPRIGHT, Orientation
 from core.training.corpus import read_corpus
 from tests.junk import drawing, junk, lying, one_below_another, squiggle
 
 LINES = [synthetic_writer(1).write(text) for text in SENTENCES[:3]]
-WAYS = [InkLayout(turns, mirrored) for turns in (1, 2, 3) for mirrored in (False, True)]
+WAYS = [Orientation(turns, mirrored) for turns in (1, 2, 3) for mirrored in (False, True)]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -45,12 +46,13 @@ def test_coarse_ink_is_handwriting():
 @pytest.mark.parametrize("way", WAYS, ids=str)
 def test_turned_ink_is_set_upright_early_and_stays_so(way):
     turned = lying(LINES[0], way)
-    assert {layout_of(turned[:end]) for end in range(len(turned) // 2, len(turned), 80)} == {way}
-    np.testing.assert_array_equal(way.upright(turned).xy, LINES[0].xy)
+    ends = range(len(turned) // 2, len(turned), 80)
+    assert {layout_of(turned[:end]) for end in ends} == {InkLayout(way)}
+    np.testing.assert_array_equal(InkLayout(way).upright(turned).xy, LINES[0].xy)
 
 
 def test_ink_that_may_be_an_unknown_script_from_right_to_left_is_never_flipped():
-    mirrored = lying(LINES[0], InkLayout(mirrored=True))
+    mirrored = lying(LINES[0], Orientation(mirrored=True))
     assert layout_of(mirrored) == InkLayout(maybe_mirrored=True)
 
 
@@ -62,12 +64,12 @@ def test_upright_letters_laid_out_leftward_or_downward_are_not_turned():
 
 
 @pytest.mark.parametrize("place", range(3))
-@pytest.mark.parametrize("way", [AS_IT_IS, InkLayout(1)], ids=str)
+@pytest.mark.parametrize("way", [UPRIGHT, Orientation(1)], ids=str)
 def test_a_drawing_is_left_out_to_the_stroke(place, way):
     parts = [*LINES[:place], drawing(place), *LINES[place:2]]
     page = lying(one_below_another(*parts), way)
     layout, before = layout_of(page), sum(line.stroke_count for line in LINES[:place])
-    assert layout.turns == way.turns
+    assert layout.orientation == way
     assert [each.strokes for each in layout.left_out] == [
         (before + 1, before + parts[place].stroke_count)
     ]
@@ -104,7 +106,7 @@ def test_any_ink_has_a_layout(strokes):
 def test_real_writing_in_every_script_is_read_as_it_lies(real_data):
     for corpus in sorted((real_data / "ink" / "dev").glob("*.h5")):
         found = [layout_of(item.load()) for item in read_corpus(corpus)[::20]]
-        assert not any(each.fault or each.turns for each in found)
+        assert not any(each.fault or each.orientation != UPRIGHT for each in found)
 
 
 def test_the_recorded_cases(real_data):

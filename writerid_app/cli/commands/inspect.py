@@ -117,8 +117,8 @@ def _of_ink(ink: Ink) -> tuple[dict[str, Any], str]:
         "hover_points": hover,
         "seconds": seconds,
         "channels": sorted(ink.channels),
-        "turn": -90 * layout.turns % 360,
-        "mirrored": layout.mirrored,
+        "turn": layout.orientation.degrees,
+        "mirrored": layout.orientation.mirrored,
         "left_out": [drawing.strokes for drawing in layout.left_out],
         "fault": layout.fault,
     }

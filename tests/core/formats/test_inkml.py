@@ -116,6 +116,19 @@ def test_an_intermittent_tip_switch_holds_until_it_changes(read, default, trace,
 
 
 @pytest.mark.parametrize(
+    ("traces", "down"),
+    [
+        (["0 0 T, 1 5 T, 2 0 F, 9 0 T"], [1, 1, 0, 1]),
+        (["0 0 T, 1 5 T", "2 0 F, 9 0 F"], [1, 1, 0, 0]),
+        (["0 0 F, 1 5 F"], [1, 1]),
+    ],
+)
+def test_a_tip_switch_that_is_used_overrides_the_type(read, traces, down):
+    body = layout('"X"', '"Y"', '"S"') + "".join(f"<trace>{trace}</trace>" for trace in traces)
+    assert read("a.inkml", ink(body)).down.tolist() == down
+
+
+@pytest.mark.parametrize(
     ("views", "strokes"),
     [
         (['"#a" from="1" to="2"'], [[1, 2]]),

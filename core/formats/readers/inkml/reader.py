@@ -28,14 +28,17 @@ def read(text: str, hints: Hints) -> Ink:
     _check_size(found)
     first = next(iter(found.values()), Context())
     unit = next((abs(channel.scale) for channel in first.channels if channel.name == "x"), 1.0)
-    nodes, traces, down = [], [], []
-    for index, (node, context) in enumerate(found.items()):
+    decoded = {}
+    for place, (node, context) in enumerate(found.items(), 1):
         try:
-            trace = _columns(node, context, unit)
+            decoded[node] = _columns(node, context, unit)
         except SampleError as error:
-            raise SampleError(f"In trace {index + 1}, {error}.") from None
-        touching = _touching(node, trace)
-        passing = [channel.name for channel in context.channels if channel.default is not None]
+            raise SampleError(f"In trace {place}, {error}.") from None
+    switched = any(trace["S"].any() for trace in decoded.values() if "S" in trace)
+    nodes, traces, down = [], [], []
+    for node, trace in decoded.items():
+        touching = _touching(node, trace, switched=switched)
+        passing = [channel.name for channel in found[node].channels if channel.default is not None]
         for rows in views.ranges_of(node):
             if len(touching[rows]):
                 nodes.append(node)
@@ -101,9 +104,10 @@ def _columns(node: Element, context: Context, unit: float) -> dict[str, Floats]:
     return columns
 
 
-def _touching(node: Element, trace: dict[str, Floats]) -> Flags:
+def _touching(node: Element, trace: dict[str, Floats], *, switched: bool) -> Flags:
+    """The tip switch overrides a trace's type, in a file that ever has it `switched` on."""
     kind = node.get("type", "penDown")
     contact = trace.get("S", trace.get("pressure"))
-    if kind == "indeterminate" and contact is not None:
+    if contact is not None and (kind == "indeterminate" or (switched and "S" in trace)):
         return contact > 0
     return np.full(len(trace["x"]), kind != "penUp")

@@ -155,13 +155,18 @@ class Comparer:
         return [others[position].name for position in copies_among(ours, theirs)]
 
 
-def hands_among(scores: NDArray[np.float64]) -> list[list[int]]:
-    """The rows of a score matrix, in groups that the evidence says differ in writer."""
+def hands_among(scores: NDArray[np.floating], least: float = TWO_HANDS) -> list[list[int]]:
+    """The rows of a score matrix, in groups between which the mean is below `least`.
+
+    This is average linkage.
+    """
     from scipy.cluster.hierarchy import fcluster, linkage
 
+    if len(scores) == 1:
+        return [[0]]
     ratios = scores[np.triu_indices(len(scores), 1)]
-    top = max(ratios.max(), 0)
-    labels = fcluster(linkage(top - ratios, "average"), top - TWO_HANDS, "distance")
+    top = max(float(ratios.max()), least)
+    labels = fcluster(linkage(top - ratios, "average"), top - least, "distance")
     return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels.tolist())]
 
 

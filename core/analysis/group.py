@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.analysis.compare import hands_among
 from core.analysis.neighbours import Neighbours
 from core.engine import Engine
 from core.identity.embedding import Reading, merged
 from core.identity.projection import Floats
-from core.identity.scoring import Backend
 from core.progress import Listener, Progress, ignore
 
 # Natural log ratios at which groups join. Samples join only where that is sure; those groups are
@@ -67,7 +67,7 @@ def _joined(
 
     for places in neighbourhoods:
         members = [groups[place] for place in places]
-        for linked in _linked(backend, list(map(pooled, members)), least, follow):
+        for linked in hands_among(backend.mutual_ratios(list(map(pooled, members)), follow), least):
             joined.append(sorted(row for member in linked for row in members[member]))
         done += len(places)
     return sorted(joined)
@@ -88,17 +88,3 @@ def _neighbourhoods(neighbours: Neighbours, listener: Listener) -> list[list[int
         if sets.subset_size(first) + sets.subset_size(second) <= NEIGHBOURHOOD:
             sets.merge(first, second)
     return list(map(sorted, sets.subsets()))
-
-
-def _linked(
-    backend: Backend, readings: Sequence[Reading], least: float, listener: Listener
-) -> list[list[int]]:
-    """Average linkage, for as long as the mean ratio between two clusters is at least `least`."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    if len(readings) == 1:
-        return [[0]]
-    ratios = backend.mutual_ratios(readings, listener)[np.triu_indices(len(readings), 1)]
-    top = float(ratios.max())
-    labels = fcluster(linkage(top - ratios, "average"), top - least, "distance")
-    return [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]

@@ -28,12 +28,13 @@ class Trials:
     """The calibration's comparisons, whose answers are known, for one amount of writing."""
 
     counts: Floats  # (2, bins) of same-writer and different-writer trials in RATIO_EDGES
-    pooled: bool  # the model does not tell amounts apart, so these are of every amount
+    pooled: bool  # the calibration had no trials with this amount, so these are of every amount
 
     @classmethod
     def of(cls, fusion: Fusion, words: float) -> "Trials":
         counts = fusion.comparisons_for(words)
-        return cls(counts, np.array_equal(counts, fusion.comparisons))
+        pooled = not counts.any(axis=1).all()
+        return cls(fusion.comparisons if pooled else counts, pooled)
 
     @property
     def totals(self) -> tuple[int, int]:

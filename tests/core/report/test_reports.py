@@ -87,12 +87,11 @@ def test_a_case_is_reported_as_the_guideline_asks(stocked_engine, monkeypatch):
     assert 'alt="A few letters"' in page
 
 
-def test_rates_that_pool_all_amounts_are_not_passed_off_as_this_amounts(
-    stocked_engine, monkeypatch
-):
-    monkeypatch.setattr(Fusion, "comparisons_for", lambda fusion, words: fusion.comparisons)
+def test_an_amount_that_had_no_trials_gets_the_rates_of_all(stocked_engine, monkeypatch):
+    monkeypatch.setattr(Fusion, "comparisons_for", lambda fusion, words: 0 * fusion.comparisons)
     page = case_report(stocked_engine, Case.between(given(lines(0)), [given(lines(0, 7))]))
     assert "this amount of writing" not in page and "every amount of writing together" in page
+    assert "From 0 comparisons" not in page
 
 
 def test_a_case_with_nothing_to_compare_says_why(stocked_engine):

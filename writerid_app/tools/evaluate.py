@@ -1,20 +1,19 @@
 """How well the models tell apart the writers of this gallery, or of a corpus."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QComboBox, QGridLayout, QTreeWidget, QTreeWidgetItem
 
 from core.evaluation.evaluate import evaluate_place
 from core.evaluation.plots import plots_of, save_report
 from core.evaluation.report import FIGURES, Report, Settings
-from core.progress import Progress
-from writerid_app.link.task import Task
 from writerid_app.tools import ToolContext
+from writerid_app.tools.base import ToolDialog
 from writerid_app.widgets import choose
-from writerid_app.widgets.controls import ThinBar, button, column, row, shrinkable
-from writerid_app.widgets.messages import attempt
+from writerid_app.widgets.controls import button, column, row, shrinkable
 from writerid_app.widgets.text import plain_label
 
 METHOD = (
@@ -25,20 +24,15 @@ SEARCH_METHOD = "Each sample is searched for among all the others. Your gallery 
 SHOWN_FAULTS = 3
 
 
-class EvaluateDialog(QDialog):
+class EvaluateDialog(ToolDialog):
     """Runs an evaluation and shows its report. It starts on the gallery as soon as it opens."""
 
     def __init__(self, context: ToolContext) -> None:
-        super().__init__(context.parent)
-        self._task = Task(context.link, self)
-        self._task.progressed.connect(self._follow)
+        super().__init__(context, "Evaluate", size=(1240, 700))
         self._corpus: Path | None = None
         self.report: Report | None = None
-        self.setWindowTitle("Evaluate")
-        self.resize(QSize(1240, 700).boundedTo(self.screen().availableSize() * 0.94))
-        self.status = shrinkable(plain_label(role="heading", wrap=True))
+        self.summary = shrinkable(plain_label(role="heading", wrap=True))
         self.notes = shrinkable(plain_label(role="hint", wrap=True))
-        self.bar = ThinBar()
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["Figure", "With its 95% interval"])
@@ -51,12 +45,11 @@ class EvaluateDialog(QDialog):
         self.medium = QComboBox()
         for text, medium in (("The commoner medium", None), ("Pen ink", "ink"), ("Scans", "scan")):
             self.medium.addItem(text, medium)
-        self.medium.currentIndexChanged.connect(lambda: self.start(self._corpus))
         self.protocol = QComboBox()
         for text, protocol in (("Identifying", "enrol"), ("Searching", "retrieval")):
             self.protocol.addItem(text, protocol)
-        self.protocol.currentIndexChanged.connect(lambda: self.start(self._corpus))
-        self.stop_button = button("Stop", self._stop)
+        for box in (self.medium, self.protocol):
+            box.currentIndexChanged.connect(lambda: self.start(self._corpus))
         self.save_button = button("Save JSON and plots…", self._save)
         sources = (
             button("This gallery", lambda: self.start(None)),
@@ -65,30 +58,20 @@ class EvaluateDialog(QDialog):
             self.medium,
             self.protocol,
         )
-        column(
-            self.status,
-            self.bar,
-            (row(column((self.table, 1), self.notes), (grid, 1)), 1),
-            row(*sources, self.stop_button, None, self.save_button, button("Close", self.reject)),
-            on=self,
-            margin=16,
-        ).setSpacing(10)
+        results = row(column((self.table, 1), self.notes), (grid, 1))
+        self.lay_out(self.summary, (results, 1), tools=sources, acts=[self.save_button])
         self.start(None)
 
     def start(self, corpus: Path | None) -> None:
         self._corpus = corpus
-        self._task.run(
-            evaluate_place,
-            corpus,
-            Settings(self.protocol.currentData(), self.medium.currentData()),
-            on_result=lambda report: self._show(report, report.summary()),
-            on_error=lambda message: self._show(None, message),
+        self._show(None)
+        settings = Settings(self.protocol.currentData(), self.medium.currentData())
+        self.task.run(
+            evaluate_place, corpus, settings, on_result=self._show, on_error=self.summary.setText
         )
-        self._show(None, "Waiting for the engine…", busy=True)
 
-    def done(self, result: int) -> None:
-        self._stop()
-        super().done(result)
+    def enable(self) -> None:
+        self.save_button.setEnabled(self.report is not None)
 
     def _open(self, corpus: Path | None) -> None:
         if corpus:
@@ -97,23 +80,9 @@ class EvaluateDialog(QDialog):
     def _open_packed(self) -> None:
         self._open(choose.file_to_open(self, "A corpus", "Packed ink (*.h5 *.hdf5)"))
 
-    def _stop(self) -> None:
-        if self._task.busy:
-            self._task.cancel()
-            self._show(None, "Stopped.")
-
-    def _follow(self, progress: Progress | None) -> None:
-        if progress:
-            self.status.setText(f"{progress.stage}…")
-            self.bar.follow(progress)
-
-    def _show(self, report: Report | None, status: str, *, busy: bool = False) -> None:
+    def _show(self, report: Report | None) -> None:
         self.report = report
-        self.status.setText(status)
-        self.bar.setRange(0, 0)
-        self.bar.setVisible(busy)
-        self.stop_button.setVisible(busy)
-        self.save_button.setEnabled(report is not None)
+        self.summary.setText(report.summary() if report else "")
         self.table.clear()
         method = METHOD if self.protocol.currentData() == "enrol" else SEARCH_METHOD
         self.notes.setText(method)
@@ -134,6 +103,6 @@ class EvaluateDialog(QDialog):
             plot.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
 
     def _save(self) -> None:
-        report = self.report
-        if report and (folder := choose.folder(self, "A folder for the report", new=True)):
-            attempt(self, lambda: save_report(report, folder))
+        if report := self.report:
+            folder = choose.folder(self, "A folder for the report", new=True)
+            self.save(folder, partial(save_report, report))

@@ -33,11 +33,11 @@ def test_the_gallery_is_evaluated_unchanged_and_the_report_saved(window, tmp_pat
 
 def test_an_empty_gallery_is_explained_and_a_run_can_be_stopped(open_window, tmp_path):
     dialog = EvaluateDialog((window := open_window()).tools)
-    driving.wait_until(lambda: "nobody is enrolled" in dialog.status.text())
+    driving.wait_until(lambda: "nobody is enrolled" in dialog.summary.text())
     assert not dialog.save_button.isEnabled()
     dialog.start(save_folder(items_of([0, 1], 2), tmp_path / "corpus"))
-    dialog.stop_button.click()
+    dialog.cancel_button.click()
     driving.wait_until(lambda: window.link.idle)
-    assert (dialog.status.text(), dialog.report) == ("Stopped.", None)
+    assert (dialog.status.text(), dialog.report) == ("Cancelled.", None)
     dialog.medium.setCurrentText("Scans")
-    driving.wait_until(lambda: "has no scan samples" in dialog.status.text())
+    driving.wait_until(lambda: "has no scan samples" in dialog.summary.text())

@@ -6,7 +6,7 @@ verdict, an `input_kind` leaves out writing that is known to be made with anothe
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -94,6 +94,10 @@ def trait_ranges(
     *named, everyone = (
         ranges(np.vstack([measure(), *(measured[entry.id] for entry in group)])) for group in groups
     )
+    for trait, found in everyone.items():  # a sample of everyone, which must take in those shown
+        shown = [found, *(own[trait] for own in named if trait in own)]
+        low, high = min(each.low for each in shown), max(each.high for each in shown)
+        everyone[trait] = replace(found, low=low, high=high)
     return TraitRanges(ranges(measure(sample)), dict(zip(names, named, strict=True)), everyone)
 
 

@@ -3,7 +3,7 @@
 They describe writing. No verdict uses them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -30,6 +30,12 @@ class Trait:
     meaning: str
     ends: tuple[str, str]  # what low and high values are called
     form: str  # of a value in words, where `size` is without its sign and `side` tells it
+    usual: tuple[float, float]  # about nine in ten lines of the English training corpora lie within
+
+    def scale(self, shown: Iterable["Range | None"]) -> tuple[float, float]:
+        """The ends of an axis. By the `shown` ranges alone, any one hand would fill it."""
+        ends = [*self.usual, *(end for each in shown if each for end in (each.low, each.high))]
+        return min(ends), max(ends)
 
     def text(self, value: float) -> str:
         side = "" if abs(value) < 0.5 else " right" if value > 0 else " left"
@@ -124,36 +130,42 @@ _OF_SHAPE: dict[Trait, Callable[[Lettering], float]] = {
         "How far the downstrokes lean from upright.",
         ("leans left", "leans right"),
         "{size:.0f}°{side}",
+        (-13, 40),
     ): _slant,
     Trait(
         "Tall letters",
         "From the top of an l to the tail of a g, in heights of a small letter such as x.",
         ("short", "tall"),
         "{size:.1f} ×",
+        (1.5, 4.5),
     ): _height,
     Trait(
         "Letter width",
         "From one stroke to the next within a word, in heights of a small letter.",
         ("narrow", "wide"),
         "{size:.2f} ×",
+        (0.45, 1.2),
     ): _width,
     Trait(
         "Word spacing",
         "The usual gap between words, in heights of a small letter.",
         ("close", "far apart"),
         "{size:.1f} ×",
+        (1, 4.4),
     ): _spacing,
     Trait(
         "Joining",
         "The share of neighbouring strokes within a word that are connected by ink.",
         ("separate", "joined up"),
         "{size:.0%}",
+        (0.4, 1),
     ): _joining,
     Trait(
         "Roundness",
         "The share of the line that curves, and is neither straight nor a corner.",
         ("angular", "round"),
         "{size:.0%}",
+        (0.18, 0.43),
     ): _roundness,
 }
 _OF_MOVEMENT: dict[Trait, Callable[[Lettering, Trail, Ink], float]] = {
@@ -162,18 +174,21 @@ _OF_MOVEMENT: dict[Trait, Callable[[Lettering, Trail, Ink], float]] = {
         "How far the touching pen travels in a second, in heights of a small letter.",
         ("slow", "quick"),
         "{size:.1f} ×/s",
+        (6.5, 13),
     ): _speed,
     Trait(
         "Pressure",
         "The mean pressure, as a share of the most that the pen reports. Pens differ.",
         ("light", "heavy"),
         "{size:.0%}",
+        (0, 1),  # they have none, so this is the pen's whole scale
     ): _pressure,
     Trait(
         "Time in the air",
         "The share of the time for which the pen is lifted, without pauses of over a second.",
         ("little", "much"),
         "{size:.0%}",
+        (0.15, 0.47),
     ): _air,
 }
 TRAITS = (*_OF_SHAPE, *_OF_MOVEMENT)

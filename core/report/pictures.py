@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from core.analysis.compare import Comparison
 from core.analysis.histogram import AXIS, KINDS, histogram_of
 from core.analysis.shapes import Excerpt
-from core.analysis.traits import Range
+from core.analysis.traits import Range, Trait
 from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
 from core.ink.reader import layout_of
@@ -126,13 +126,12 @@ def shape(excerpt: Excerpt, colour: str, room: Size) -> Picture:
     return _encoded(ImageOps.expand(part.image, SHARPNESS, FRAME), "JPEG")
 
 
-def bars(ranges: Sequence[tuple[Range | None, str]], size: Size) -> Picture:
+def bars(trait: Trait, ranges: Sequence[tuple[Range | None, str]], size: Size) -> Picture:
     """One trait's ranges on a common scale, each in its colour and with a dot at its middle."""
     width, height = (2 * SHARPNESS * side for side in size)  # reduced afterwards, to smooth it
     image = Image.new("RGB", (width, height), "white")
     draw, pitch = ImageDraw.Draw(image, "RGBA"), height / len(ranges)
-    ends = [end for each, _ in ranges if each for end in (each.low, each.high)]
-    scale = [min(ends) - 1e-9, max(ends) + 1e-9], [pitch, width - pitch]
+    scale = trait.scale(each for each, _ in ranges), [pitch, width - pitch]
     for row, (each, colour) in enumerate(ranges):
         if each:
             low, middle, high = np.interp([each.low, each.middle, each.high], *scale).tolist()

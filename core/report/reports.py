@@ -161,5 +161,6 @@ def _trait_rows(*columns: Ranges) -> list[TraitRow]:
     for trait in columns[0]:
         found = [column.get(trait) for column in columns]
         coloured = list(zip(found, (INK, SERIES[0], GREY), strict=False))
-        rows.append((trait, found, pictures.bars(coloured, (BARS[0], BARS[1] * len(found)))))
+        size = BARS[0], BARS[1] * len(found)
+        rows.append((trait, found, pictures.bars(trait, coloured, size)))
     return rows

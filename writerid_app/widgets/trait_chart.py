@@ -81,9 +81,9 @@ class TraitChart(QWidget):
 
     def _paint_track(self, painter: QPainter, trait: "Trait", track: QRectF) -> None:
         colours, here = theme.colours(), self.writing[trait].middle
-        shown = [r[trait] for r in (self.everyone, *(h[2] for h in self.hands)) if trait in r]
-        ends = [here, *(end for found in shown for end in (found.low, found.high))]
-        middle, reach = (min(ends) + max(ends)) / 2, 1.08 * (max(ends) - min(ends)) or 1
+        shown = self.writing, self.everyone, *(ranges for _, _, ranges in self.hands)
+        low, high = trait.scale(ranges.get(trait) for ranges in shown)
+        middle, reach = (low + high) / 2, 1.08 * (high - low)
 
         def across(value: float) -> float:
             return track.center().x() + track.width() * (value - middle) / reach

@@ -67,6 +67,14 @@ def test_letters_come_from_each_named_writers_own_samples(stocked_engine, medium
     np.testing.assert_allclose(measure(matches[0].sample), measure(medium(lines(0, 0, 4))))
 
 
+def test_everyone_s_range_takes_in_the_writers_shown(stocked_engine, monkeypatch):
+    monkeypatch.setattr(explanation, "EVERYONE", 1)
+    found = trait_ranges(stocked_engine, lines(0), NAMES[:2])
+    for own in found.writers.values():
+        assert all(r.low >= found.everyone[t].low for t, r in own.items())
+        assert all(r.high <= found.everyone[t].high for t, r in own.items())
+
+
 @MEDIA
 def test_enrolled_traits_are_measured_once(stocked_engine, medium, monkeypatch):
     sample = medium(lines(0))

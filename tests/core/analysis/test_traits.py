@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.analysis.traits import TRAITS, measure, ranges
+from core.analysis.traits import TRAITS, Range, measure, ranges
 from core.ink.ink import Ink
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.scan.scan import Box, Scan
@@ -146,3 +146,9 @@ def test_a_range_is_that_of_the_lines_without_the_odd_one_among_many():
     found = [(each.low, each.middle, each.high) for each in ranges(measured).values()]
     assert found == [(8, 10.5, 12), (2, 2, 2), (1, 10, 19)]
     assert [TRAITS[0].text(value) for value in (-7.2, 0.2, 12)] == ["7° left", "0°", "12° right"]
+
+
+def test_an_axis_holds_the_usual_hands_and_all_that_is_shown():
+    slant = TRAITS[0]
+    assert slant.scale([Range(10, 12, 14), None]) == slant.usual
+    assert slant.scale([Range(-50, 0, 5), Range(0, 5, 70)]) == (-50, 70)

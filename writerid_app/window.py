@@ -23,9 +23,9 @@ from writerid_app.views.status import StatusBar
 from writerid_app.views.verdict import VerdictView
 from writerid_app.views.writers import WritersView
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.controls import button, column, row, shrinkable
+from writerid_app.widgets.controls import button, column, row
 from writerid_app.widgets.messages import NoticeBar
-from writerid_app.widgets.text import plain_label
+from writerid_app.widgets.text import ElidedLabel, plain_label
 
 SCREENS_CHANGED = "The screens have changed, which can stretch what the tablet writes."
 
@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         self.notices, self.status = NoticeBar(), StatusBar(controller)
         self.banner = plain_label(role="banner", wrap=True)
         self.sentence = SentenceView(controller.gallery)
-        self.file_label = shrinkable(plain_label(role="hint"))
+        self.file_label = ElidedLabel(role="hint")
         self.next_button = button("Next person", editor.next_person, role="primary", tip="Esc")
         self.files = files = FileActions(self, controller, editor, self.status)
         self.writers = WriterActions(self, controller, editor, self.writers_view, self.status)

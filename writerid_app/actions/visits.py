@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from core.gallery.change import Added
 from core.gallery.entries import Provenance
 from core.sample import Sample
-from core.wording import counted
 from writerid_app.actions.writers import WriterActions
 from writerid_app.controller import Controller
 from writerid_app.dialogs.pick import NameDialog
@@ -110,8 +109,9 @@ class VisitActions(QObject):
             self._writers.enrol(name, samples=[writing]).check()
             return
         self._controller.gallery.refresh()
-        days = counted(len(added.writer.days), "day")
-        self._status.report(f"Kept for {isolated(name)}, who has now written on {days}.")
+        days = len(added.writer.days)
+        more = f", who has now written on {days} days" * (days > 1)
+        self._status.report(f"Kept for {isolated(name)}{more}.")
 
     def _not_kept(self, problem: str) -> None:
         self._feedback.keep_button.setEnabled(True)

@@ -41,13 +41,8 @@ class WriterActions(QObject):
         status: StatusBar,
     ) -> None:
         super().__init__(parent)
-        self._parent, self._controller, self._editor, self._status = (
-            parent,
-            controller,
-            editor,
-            status,
-        )
-        self._gallery, self._chosen = controller.gallery, view.chosen
+        self._parent, self._controller, self._editor = parent, controller, editor
+        self._gallery, self._chosen, self._status = controller.gallery, view.chosen, status
         self._task = Task(controller.link, parent)
 
     def enrol(

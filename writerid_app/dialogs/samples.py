@@ -20,7 +20,7 @@ from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets.controls import Card, button, column, row, shrinkable
 from writerid_app.widgets.messages import confirm
 from writerid_app.widgets.pictures import paint_sample
-from writerid_app.widgets.text import isolated, plain_label
+from writerid_app.widgets.text import ElidedLabel, isolated, plain_label
 
 
 class Preview(Card):
@@ -62,7 +62,7 @@ class SamplesDialog(QDialog):
         self.setWindowTitle("Samples")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 440)
-        self.heading = shrinkable(plain_label(role="title"))
+        self.heading = ElidedLabel(role="title")
         self.list = QListWidget()
         self.list.setFixedWidth(230)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -52,10 +52,8 @@ def _marks(doubts: Sequence[Doubt]) -> dict[int, str]:
 
 def _cards(name: str, pieces: Sequence[Piece], check: EnrolmentCheck | None) -> list[PieceCard]:
     """Where there are doubts, the samples bear the numbers by which the warnings call them."""
-    verdicts, marks = (
-        enumerate(check.held_out if check else ()),
-        _marks(check.doubts if check else ()),
-    )
+    verdicts = enumerate(check.held_out if check else ())
+    marks = _marks(check.doubts if check else ())
     cards = []
     for piece in pieces:
         if piece.problem:

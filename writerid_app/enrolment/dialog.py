@@ -25,9 +25,9 @@ from writerid_app.link.jobs import check_usable
 from writerid_app.link.task import Task
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.controls import column, row, shrinkable
+from writerid_app.widgets.controls import column, row
 from writerid_app.widgets.messages import NoticeBar, confirm
-from writerid_app.widgets.text import isolated, plain_label
+from writerid_app.widgets.text import ElidedLabel, isolated, plain_label
 
 
 class EnrolDialog(QDialog):
@@ -51,7 +51,7 @@ class EnrolDialog(QDialog):
         self._sound: list[Piece] = []  # those that passed the check
         self._writers: dict[str, WriterEntry] = {}
         self.draft: Draft
-        self.title, self.step = shrinkable(plain_label(role="title")), plain_label(role="hint")
+        self.title, self.step = ElidedLabel(role="title"), plain_label(role="hint")
         self.notices = NoticeBar()
         self.naming, self.writing, self.checking = NamePage(), WritingPage(link), CheckPage()
         self.canvas = self.writing.canvas
@@ -145,7 +145,7 @@ class EnrolDialog(QDialog):
             writers = ()
         self._writers = {writer.name: writer for writer in writers}
         self._show(self.naming, "Who is writing?")
-        self.naming.ask(name, {writer.name: len(writer.samples) for writer in writers})
+        self.naming.ask(name, self._writers)
 
     def _write(self) -> None:
         self._task.cancel()

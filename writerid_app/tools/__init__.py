@@ -13,13 +13,14 @@ from core.sample import Sample
 from writerid_app.gallery_watcher import GalleryWatcher
 from writerid_app.link.engine_link import EngineLink
 
+COMPARE = "writerid_app.tools.compare:CompareDialog"
 BATCH = "writerid_app.tools.batch:BatchDialog"
 REPORT = "writerid_app.tools.report:ReportDialog"
 PEN_CHECK = "writerid_app.dialogs.pen_check:PenCheckDialog"
 
 # (menu text, shortcut or "", "module:Class")
 TOOLS = (
-    ("&Compare…", "Ctrl+Shift+C", "writerid_app.tools.compare:CompareDialog"),
+    ("&Compare…", "Ctrl+Shift+C", COMPARE),
     ("&Who wrote which part…", "Ctrl+Shift+W", "writerid_app.tools.parts:PartsDialog"),
     ("&Report…", "Ctrl+Shift+R", REPORT),
     ("&Identify a folder…", "Ctrl+Shift+B", BATCH),

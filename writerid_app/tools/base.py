@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QStackedWidget, QWidget
 
 from core.analysis.inputs import Input
@@ -170,12 +170,14 @@ class PathField(QWidget):
 
 
 def on_paper(thumbnail: bytes, size: tuple[int, int]) -> QIcon:
-    """On white paper of one size, so that samples line up."""
+    """On framed white paper of one size, so that samples line up and stand apart."""
     picture, paper = QPixmap(), QPixmap(QSize(*size) * 2)
     picture.loadFromData(thumbnail)
     paper.fill(Qt.GlobalColor.white)
     with QPainter(paper) as painter:
         painter.drawPixmap(paper.rect().center() - picture.rect().center(), picture)
+        painter.setPen(QPen(Qt.GlobalColor.lightGray, 4))
+        painter.drawRect(paper.rect())
     return QIcon(paper)
 
 

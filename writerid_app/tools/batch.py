@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QTreeView
 
-from core.analysis.batch import Outcome, identify_file, write_outcomes
+from core.analysis.batch import Outcome, cells_of, identify_file, write_outcomes
 from core.wording import counted, percent
 from writerid_app.dialogs.file_queue import FileQueue
 from writerid_app.tools import ToolContext
@@ -88,7 +88,7 @@ class BatchDialog(FolderDialog):
                 _cell(percent(best.probability), best.probability) if best else _cell("", -1.0),
                 _cell(percent(outcome.unknown_probability), outcome.unknown_probability),
                 _cell(f"{outcome.words:.0f}", outcome.words),
-                _text(outcome.reason),
+                _text(str(cells_of(outcome)[-1])),
             ]
         cells[0].setData(str(path), PATH)
         self.model.appendRow(cells)

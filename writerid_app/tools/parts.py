@@ -26,9 +26,7 @@ class PartsDialog(ToolDialog):
     def __init__(self, context: ToolContext) -> None:
         super().__init__(context, "Who wrote which part")
         self.hands: list[Hand] = []
-        self._finder = Task(
-            context.link, self
-        )  # its own, so as not to cancel the reading of a file
+        self._finder = Task(context.link, self)  # apart from the reading of files
         self._finder.progressed.connect(self.task.progressed)
         self.page: Input | None = None
         self.side = SamplePanel(Intake(self), "Page", INVITATION, lambda: self._open, several=False)

@@ -33,9 +33,9 @@ from writerid_app.tools.base import ToolDialog
 from writerid_app.views.scan_view import ScanView
 from writerid_app.widgets import choose
 from writerid_app.widgets.choose import dropped_paths
-from writerid_app.widgets.controls import Card, button, column, empty_state, row, shrinkable
+from writerid_app.widgets.controls import Card, button, column, empty_state, row
 from writerid_app.widgets.painting import View, paint_as_read, paint_highlights
-from writerid_app.widgets.text import as_markup, plain_label
+from writerid_app.widgets.text import ElidedLabel, as_markup, plain_label
 
 MOST_FILES = 50  # at once
 Receiver = Callable[[list[Input]], object]
@@ -202,7 +202,7 @@ class SamplePanel(Card):
         """`then` is asked, at the moment of a drop or a click, where the samples are to go."""
         super().__init__()
         self._intake, self._then, self._most = intake, then, MOST_FILES if several else 1
-        self.view, self.caption = SampleView(intake.link, hint), shrinkable(plain_label())
+        self.view, self.caption = SampleView(intake.link, hint), ElidedLabel()
         self.open_button = button("Add…" if several else "Open…", self._choose)
         self.window_button = button(
             "From the window", self.take_window, tip="Use the writing that the main window shows"

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QTabWidget
 
+from core.analysis.case import Case
 from core.analysis.inputs import Input
 from core.analysis.search import DEFAULT_TOP, Ranking
 from core.engine import Engine
@@ -17,13 +18,13 @@ from core.sample import Sample
 from core.wording import counted
 from writerid_app.dialogs.file_queue import MOST_REASONS, FileQueue
 from writerid_app.link import jobs, search_jobs
-from writerid_app.tools import ToolContext
+from writerid_app.tools import COMPARE, ToolContext
 from writerid_app.tools.base import FolderDialog, on_paper
 from writerid_app.tools.sample_panel import SampleView
 from writerid_app.widgets import choose
-from writerid_app.widgets.controls import Card, button, column, row, shrinkable
+from writerid_app.widgets.controls import Card, button, column, row
 from writerid_app.widgets.messages import confirm
-from writerid_app.widgets.text import as_markup, plain_label
+from writerid_app.widgets.text import ElidedLabel, as_markup, plain_label
 
 MOST_SHOWN = 500
 ADVICE = (
@@ -44,7 +45,7 @@ class SearchDialog(FolderDialog):
 
         self.view = SampleView(context.link, "Drop a file here: the hand to look for.")
         self.view.boxed.connect(lambda scan: self._ask(scan, self.query[1] if self.query else None))
-        self.query_name = shrinkable(plain_label("Query", role="heading"))
+        self.query_name = ElidedLabel("Query", role="heading")
         opening = row(
             button("Open a query…", self._choose_files),
             button("From the window", self._take_window),
@@ -73,11 +74,12 @@ class SearchDialog(FolderDialog):
         self.top.setKeyboardTracking(False)
         self.top.valueChanged.connect(lambda: self._start())
         self.again_button = button("Search for this match", lambda: self.take([self._chosen()]))
+        self.compare_button = button("Compare…", self._compare, tip="Weigh this match")
         self.files_button.hide()
         self.lay_out(
             (row(query, (column((self.pages, 1), plain_label(ADVICE, role="hint")), 1)), 1),
             tools=[self.top, self.folder_button, button("Clear the cache…", self._clear)],
-            acts=[self.again_button, self.csv_button],
+            acts=[self.compare_button, self.again_button, self.csv_button],
         )
         if self.has_writing():
             self._take_window()
@@ -107,7 +109,8 @@ class SearchDialog(FolderDialog):
 
     def enable(self) -> None:
         self.csv_button.setEnabled(self.ranking is not None)
-        self.again_button.setEnabled(self.matches.currentRow() >= 0)
+        for each in (self.compare_button, self.again_button):
+            each.setEnabled(self.matches.currentRow() >= 0)
 
     def cancel(self) -> None:
         self.task.cancel()
@@ -213,6 +216,24 @@ class SearchDialog(FolderDialog):
     def _chosen(self) -> Path:
         assert self.ranking is not None
         return self.ranking.matches[self.matches.currentRow()].file
+
+    def _compare(self) -> None:
+        """Opens the query and the chosen match as a case."""
+        assert self.query is not None
+        (sample, file), match = self.query, self._chosen()
+
+        def read(questioned: Input) -> None:
+            self.task.run(
+                jobs.open_input,
+                match,
+                self._settled.get(str(match), Hints()),
+                on_result=lambda known: self.context.open(
+                    COMPARE, Case.between(questioned, [known])
+                ),
+            )
+
+        opened = file and (file, self._settled.get(str(file), Hints()))
+        self.task.run(jobs.window_input, sample, self.query_name.text(), opened, on_result=read)
 
     def _clear(self) -> None:
         if confirm(self, CLEARING, action="Clear"):

@@ -4,7 +4,8 @@ import html
 import unicodedata
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 
 def plain_label(text: str = "", *, role: str = "", wrap: bool = False) -> QLabel:
@@ -12,6 +13,23 @@ def plain_label(text: str = "", *, role: str = "", wrap: bool = False) -> QLabel
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setProperty("role", role)
     return label
+
+
+class ElidedLabel(QLabel):
+    """One line, such as a file's name, that loses its middle where it has too little room."""
+
+    def __init__(self, text: str = "", *, role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, room.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment(), text)
 
 
 def as_markup(text: str) -> str:

@@ -7,6 +7,7 @@ from tests.pages import folder_of, lines, saved
 from tests.writerid_app import driving
 from tests.writerid_app.tools.test_dialogs import drop, idle, tool
 from writerid_app.dialogs.hint import HintDialog
+from writerid_app.tools.compare import CompareDialog
 
 
 def names(dialog):
@@ -34,6 +35,20 @@ def test_the_windows_writing_is_found_in_a_dropped_folder(open_window, tmp_path)
     dialog.write_csv(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     assert [row["rank"] for row in rows] == ["1", "2", "3", "", ""] and rows[-1]["error"]
+
+
+def test_a_match_is_weighed_against_the_query(open_window, tmp_path):
+    query = saved(lines(1, 0, 3), tmp_path / "query")
+    dialog = tool(window := open_window(), "Search")
+    drop(window, dialog, folder_of(tmp_path / "in"), query)
+    assert not dialog.compare_button.isEnabled()
+    dialog.matches.setCurrentRow(0)
+    dialog.compare_button.click()
+    driving.wait_until(lambda: (found := window.findChild(CompareDialog)) and found.bench.finding)
+    bench = window.findChild(CompareDialog).bench
+    assert [item.input.name for item in bench.case.items] == [query.name, names(dialog)[0]]
+    assert all(item.input.sha256 for item in bench.case.items)
+    assert bench.finding.comparison.log10_ratio > 0
 
 
 def test_an_ambiguous_file_in_the_folder_is_asked_about_once(open_window, tmp_path):

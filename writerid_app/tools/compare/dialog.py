@@ -29,7 +29,8 @@ NOT_AT_HAND = "Some of this case's enrolled writing is not in this gallery, and 
 
 
 class CompareDialog(ToolDialog):
-    def __init__(self, context: ToolContext) -> None:
+    def __init__(self, context: ToolContext, case: Case | None = None) -> None:
+        """Given a `case`, it leaves any unsaved one for the next time."""
         super().__init__(context, "Compare", size=(1280, 720))
         self.file: Path | None = None
         self.bench = Workbench(self)
@@ -63,7 +64,10 @@ class CompareDialog(ToolDialog):
         self.bench.weighed.connect(self.enable)
         self.bench.renamed.connect(lambda suspect, name: self._draft.rename(suspect, name))
         context.gallery.changed.connect(self._gallery_changed)
-        self._begin()
+        if case:
+            self._show(case, None)
+        else:
+            self._begin()
         self.bench.outline.setFocus()
 
     @property

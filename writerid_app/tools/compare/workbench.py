@@ -23,9 +23,9 @@ from writerid_app.tools.compare.findings import FindingView, LikenessViews, Rati
 from writerid_app.tools.compare.outline import Outline, Part
 from writerid_app.tools.sample_panel import Intake, Receiver, SamplePanel
 from writerid_app.widgets import choose
-from writerid_app.widgets.controls import Card, button, column, row, shrinkable
+from writerid_app.widgets.controls import Card, button, column, row
 from writerid_app.widgets.messages import attempt, confirm
-from writerid_app.widgets.text import isolated, plain_label
+from writerid_app.widgets.text import ElidedLabel, isolated, plain_label
 
 WAITING = "Give a questioned item, and a suspect's known writing from files or the gallery."
 OUTLINE_WIDTH = 236  # pixels
@@ -139,7 +139,7 @@ class Workbench(QSplitter):
         self.likeness.letters.pointed.connect(self._mark)
         self.likeness.letters.clicked.connect(self._turn_to)
         self.case_notes, self.note = QPlainTextEdit(), QPlainTextEdit()
-        self.note_title = shrinkable(plain_label(role="hint"))
+        self.note_title = ElidedLabel(role="hint")
         for box, name in ((self.case_notes, "Notes on the case"), (self.note, "Note")):
             box.setAccessibleName(name)
             box.setTabChangesFocus(True)

@@ -68,11 +68,11 @@ class Case:
     suspects: list[Suspect] = field(default_factory=list)
 
     @classmethod
-    def between(cls, questioned: Input, known: Sequence[Input]) -> "Case":
+    def between(cls, questioned: Input, known: Sequence[Input], *, suspect: str = "") -> "Case":
         """The case of a single comparison."""
         case = cls()
         case.add_questioned([questioned])
-        case.add_known(case.add_suspect(), known)
+        case.add_known(case.add_suspect(suspect), known)
         return case
 
     @property

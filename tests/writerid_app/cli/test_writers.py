@@ -68,6 +68,15 @@ def test_one_sample_is_removed_by_the_id_that_writers_lists(gallery):
     assert holdings(gallery.folder)["Writer A"] == [2]
 
 
+def test_several_samples_are_removed_at_once_or_none(gallery):
+    entries = rows(run("writers", gallery, "--json", "--samples"))[0]["entries"]
+    both = [f"--sample={entry['id']}" for entry in entries]
+    assert run("remove", gallery, "--yes", *both, "--sample=none", "Writer A").exit_code == 1
+    assert holdings(gallery.folder)["Writer A"] == [1, 2]
+    assert "removed too" in run("remove", gallery, *both, both[0], "Writer A", typed="y\n").stderr
+    assert "Writer A" not in holdings(gallery.folder)
+
+
 def test_rename_merge_export_and_import(gallery, tmp_path):
     other, file = Gallery(tmp_path / "other"), tmp_path / "all.writerid"
     run("rename", gallery, "<b>نور/=1+1", "Writer B")

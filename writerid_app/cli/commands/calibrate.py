@@ -91,4 +91,5 @@ def report_saved(
             for n, text in OUTCOMES.items()
         )
         output.message(adaptation.conclusion)
-    output.result(row, f"Saved {out}. Use it with --model.", as_json=as_json)
+    use = ", unchanged." if adaptation and not adaptation.better else ". Use it with --model."
+    output.result(row, f"Saved {out}{use}", as_json=as_json)

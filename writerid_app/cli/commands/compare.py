@@ -70,6 +70,8 @@ def compare_command(
 
         with output.progress_bar() as listener:
             save_private(report, case_report(engine, case, listener).encode())
+    for path in filter(None, (save, report) if case else ()):
+        output.message(f"Saved {path}. It holds handwriting: keep it private.")
     output.messages(engine.take_notices())
     batch.finish()
     if not whole:
@@ -106,7 +108,8 @@ def _compare_files(
         with batch.file(questioned):
             names = {"questioned": str(questioned), "known": list(map(str, theirs.values()))}
             _print(compare(engine, ours[0], list(theirs)), names, "", as_json=as_json)
-            return Case.between(ours[0], list(theirs))
+            folder = known[0].resolve().name if len(known) == 1 and known[0].is_dir() else ""
+            return Case.between(ours[0], list(theirs), suspect=folder)
     return None
 
 

@@ -72,24 +72,29 @@ def writers(gallery: Path, as_json: bool, samples: bool) -> None:
 @yes_option
 @click.option(
     "--sample",
+    "samples",
+    multiple=True,
     metavar="ID",
-    help="Remove only this sample, by its id or its file's name (see writers --samples).",
+    help="Remove only this sample, by its id or its file's name (see writers --samples). "
+    "May be repeated.",
 )
 @click.argument("name")
-def remove(gallery: Path, yes: bool, sample: str | None, name: str) -> None:
+def remove(gallery: Path, yes: bool, samples: tuple[str, ...], name: str) -> None:
     """Delete a writer, their writing and all that was computed from it."""
     with opened(gallery) as store:
         writer = store.writer(name)
-        if sample is None:
+        if not samples:
             _ask(f"Remove {writer.name} ({holdings(writer)})?", yes=yes)
             store.remove(name)
             output.message(f"Removed {writer.name}.")
         else:
-            entry = _sample_of(writer, sample)
-            which = f"{writer.name}'s sample {entry.provenance.file or entry.id}"
-            last = " It is their only one, so they are removed too." * (len(writer.samples) == 1)
-            _ask(f"Remove {which}?{last}", yes=yes)
-            store.remove_sample(entry.id)
+            entries = list(dict.fromkeys(_sample_of(writer, each) for each in samples))
+            titles = ", ".join(entry.provenance.file or entry.id for entry in entries)
+            which = f"{writer.name}'s sample{'s' * (len(entries) > 1)} {titles}"
+            last = " They have no other, so they are removed too."
+            _ask(f"Remove {which}?{last * (len(entries) == len(writer.samples))}", yes=yes)
+            for entry in entries:
+                store.remove_sample(entry.id)
             output.message(f"Removed {which}.")
 
 

@@ -1,11 +1,13 @@
 """Keeps a gallery's embeddings and heads in step with it, while any process may change it."""
 
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.errors import SCAN_ADVICE, GalleryError, SampleError
-from core.gallery.entries import SampleEntry, Snapshot, WriterEntry
+from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.embedding import Embedder, Reading, merged
 from core.identity.head import Head, Style, fit_head, styles_in
@@ -33,7 +35,7 @@ class HeadCache:
     def __init__(self, gallery: Gallery, embedder: Embedder) -> None:
         self.gallery, self._embedder = gallery, embedder
         self.notices: list[str] = []
-        self._unusable: set[str] = set()
+        self._unusable: set[tuple[str, RunnerName]] = set()  # by sample id
         self._heads: dict[str, Arrays] = {}  # as the gallery stores them
         self._styles: dict[str, dict[int, list[Style]]] = {}  # so that a change reads one writer
         self._scorers: dict[Medium, tuple[str, Scorer]] = {}
@@ -43,7 +45,6 @@ class HeadCache:
         snapshot, medium = self.gallery.snapshot(), backend.medium
         revision, last = self._scorers.get(medium, ("", None))
         if last is None or last.backend is not backend or revision != snapshot.revision:
-            self._notice_repairs(snapshot)
             writers = [writer for writer in snapshot.writers if writer.samples_in(medium)]
             heads = {
                 name: self._head(name, backend, snapshot.revision, writers, listener)
@@ -62,27 +63,36 @@ class HeadCache:
 
     def windows(self, entry: SampleEntry, name: RunnerName) -> Windows:
         """An enrolled sample's windows: none, with a notice, if it cannot be read."""
-        runner = self._embedder.runner(name)
-        key = self._windows_key(name)
-        if arrays := self.gallery.read_cache(key, entry.id):
-            return Windows(**arrays)
-        revision, nothing = self.gallery.revision(), Windows.none(runner.network.dimensions)
         try:
-            reading = self._embedder.read(self.gallery.read(entry.id), [name])
+            found = self._read(entry, name)
         except (GalleryError, SampleError) as error:
-            if entry.id not in self._unusable:
-                self._unusable.add(entry.id)
+            if (entry.id, name) not in self._unusable:
+                self._unusable.add((entry.id, name))
                 self.notices.append(self._left_out(entry, error))
-            return nothing
-        windows = reading.windows.get(name, nothing)
-        self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
-        return windows
+            return Windows.none(self._embedder.runner(name).network.dimensions)
+        self._unusable.discard((entry.id, name))
+        return found
 
     def keep(self, entry: SampleEntry, reading: Reading) -> None:
         """Saves `windows` from reading a sample that was embedded just before it was enrolled."""
         for name, windows in reading.windows.items():
             key, revision = self._windows_key(name), self.gallery.revision()
             self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
+
+    def _read(self, entry: SampleEntry, name: RunnerName) -> Windows:
+        """A refusal is cached like windows. A damaged file is tried again: it may be restored."""
+        key = self._windows_key(name)
+        if (arrays := self.gallery.read_cache(key, entry.id)) is None:
+            revision, sample = self.gallery.revision(), self.gallery.read(entry.id)
+            nothing = Windows.none(self._embedder.runner(name).network.dimensions)
+            try:
+                arrays = vars(self._embedder.read(sample, [name]).windows.get(name, nothing))
+            except SampleError as error:
+                arrays = {"refusal": _packed(str(error))}
+            self.gallery.write_cache(key, arrays, revision=revision, sample_id=entry.id)
+        if "refusal" in arrays:
+            raise SampleError(_unpacked(arrays["refusal"]))
+        return Windows(**arrays)
 
     def _left_out(self, entry: SampleEntry, error: Exception) -> str:
         """Says whose sample it is, since one that an earlier release took may now be refused."""
@@ -106,6 +116,10 @@ class HeadCache:
         key = f"head {method()} {medium} {model} {projection.fingerprint}"
         keys = np.array([writer.writing_key(medium) for writer in writers], np.uint64)
         stored = self._heads.get(key) or self.gallery.read_cache(key)
+        entries = {entry.id: entry for writer in writers for entry in writer.samples_in(medium)}
+        if stored and not self._still_left_out(stored, entries, name):
+            stored = None
+            self._styles.pop(key, None)
         if stored is None or not np.array_equal(stored["keys"], keys):
             known, styles = self._styles.get(key, {}), {}
             for done, (writer, theirs) in enumerate(zip(writers, keys.tolist(), strict=True)):
@@ -117,16 +131,27 @@ class HeadCache:
             self._styles[key] = styles
             head = fit_head(projection, [styles[theirs] for theirs in keys.tolist()], listener)
             stored = head.to_arrays() | {"keys": keys}
-            if not self._unusable:  # or a restored file would go on being left out
-                self.gallery.write_cache(key, stored, revision=revision)
+            if left_out := [each for each in entries if (each, name) in self._unusable]:
+                stored["left_out"] = _packed(" ".join(left_out))
+            self.gallery.write_cache(key, stored, revision=revision)
         self._heads[key] = stored
         return Head.from_arrays(stored)
 
-    def _notice_repairs(self, snapshot: Snapshot) -> None:
-        """A damaged sample that is enrolled again keeps its digest, so no key changes."""
-        if self._unusable:
-            listed = {entry.id for writer in snapshot.writers for entry in writer.samples}
-            if not self._unusable <= listed:
-                self._unusable &= listed
-                self._heads.clear()
-                self._styles.clear()
+    def _still_left_out(
+        self, head: Arrays, entries: Mapping[str, SampleEntry], name: RunnerName
+    ) -> bool:
+        """Whether the samples that a head was fitted without are still there, and unusable.
+
+        One that is restored or enrolled again keeps its digest, so its writer's key is the same.
+        """
+        left_out = _unpacked(head["left_out"]).split() if "left_out" in head else []
+        return all(each in entries and not self.windows(entries[each], name) for each in left_out)
+
+
+def _packed(text: str) -> NDArray[np.uint8]:
+    """A cache holds only arrays."""
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def _unpacked(array: NDArray[np.uint8]) -> str:
+    return array.tobytes().decode()

@@ -108,6 +108,31 @@ def test_an_enrolled_page_that_is_now_refused_is_named_with_its_writer(gallery):
     assert notice.endswith(head_cache.ENROL_AGAIN)
 
 
+def test_a_refused_page_is_neither_read_nor_fitted_again_and_is_still_named(gallery, monkeypatch):
+    gallery.add("4", [(Scan((np.full((300, 400), 255, np.uint8),)), Provenance(file="back.png"))])
+    first, second = opened(gallery.folder), opened(gallery.folder)
+    first.warm_up()
+    monkeypatch.setattr(Gallery, "read", lambda *_: pytest.fail("It was read again."))
+    monkeypatch.setattr(head_cache, "fit_head", lambda *_: pytest.fail("It was fitted again."))
+    second.warm_up()
+    assert second.take_notices() == first.take_notices() != []
+
+
+def test_a_damaged_file_costs_one_fit_and_counts_again_once_it_is_restored(gallery, monkeypatch):
+    expected = fitted(gallery.folder).to_arrays()
+    file = gallery.layout.sample(gallery.writer("4").samples[0].id)
+    content = file.read_bytes()
+    file.write_bytes(b"damaged")
+    shutil.rmtree(gallery.layout.cache)
+    without = fitted(gallery.folder).to_arrays()
+    assert not np.array_equal(without["rows"], expected["rows"])
+    with monkeypatch.context() as patch:
+        patch.setattr(head_cache, "fit_head", lambda *_: pytest.fail("It was fitted again."))
+        np.testing.assert_equal(fitted(gallery.folder).to_arrays(), without)
+    file.write_bytes(content)
+    np.testing.assert_equal(fitted(gallery.folder).to_arrays(), expected)
+
+
 def test_another_reader_has_the_enrolled_writing_read_again(gallery, monkeypatch):
     reads, read = [], Gallery.read
     monkeypatch.setattr(Gallery, "read", lambda *given: reads.append(1) or read(*given))

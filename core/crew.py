@@ -82,8 +82,7 @@ class Crew:
         kept for a call that names the same `series` and goes on with the next item.
         """
         with ExitStack() as stack:
-            shared, modules = not self._busy and self._hire(len(items)), 0
-            if shared:
+            if shared := not self._busy and self._hire(len(items)):
                 self._busy = True
                 stack.callback(self._pause, series)
                 if series != self._series or any(
@@ -95,11 +94,10 @@ class Crew:
                 if not shared:
                     yield _attempt(job, self._engine, item)
                     continue
-                if modules != len(sys.modules):
+                if not done:
                     with importing():
                         from core.models.threads import one_thread
                     stack.enter_context(one_thread())
-                    modules = len(sys.modules)
                 last = done + AHEAD * (1 + len(self._helpers))
                 for later in items[done + len(self._begun) : last]:
                     self._begun.append(task := _Task(job, later, Path.cwd()))

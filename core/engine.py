@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.blas import one_blas_thread
+from core.blas import on_one_blas_thread
 from core.crew import Crew
 from core.errors import SampleError
 from core.formats.arrays import Writing, as_sample, each_of
@@ -51,6 +51,7 @@ if TYPE_CHECKING:
 NO_WRITING = "There is too little writing to read."
 
 
+@on_one_blas_thread
 class Engine:
     def __init__(self, gallery: str | PathLike[str], options: Options | None = None) -> None:
         self.options = options or Options()
@@ -199,7 +200,6 @@ class Engine:
         """One unit vector for the hand. Within a medium, similar hands have a high cosine."""
         return self.vector(self.read(sample))
 
-    @one_blas_thread()
     def vector(self, reading: Reading) -> Floats:
         """Each runner's mean in its projection, side by side; zeros for one that read nothing."""
         backend = self.backend(reading.medium)

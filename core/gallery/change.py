@@ -26,6 +26,7 @@ from core.gallery.disk import (
     new_id,
     patiently,
     private_file,
+    sync_files,
     sync_folder,
     write_whole,
 )
@@ -123,6 +124,7 @@ class Change:
         if not (self._created.records or self._retired.records):
             return self.before
         layout, removal = self.layout, bool(self._retired.samples)
+        sync_files([layout.pending / path.name for path in self._created.paths(layout)])
         after = self.before.followed_by(self.rows, removal=removal)
         if removal:  # first, so that no moment has the writer gone and their influence left
             self._forget()
@@ -163,7 +165,7 @@ class Change:
 
     def _stage(self, path: Path, content: bytes) -> None:
         make_folder(self.layout.pending)
-        with private_file(self.layout.pending / path.name) as file:
+        with private_file(self.layout.pending / path.name, durable=False) as file:  # until `commit`
             file.write(content)
 
     def _write(self, path: Path, content: bytes) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 LOCK_PATIENCE_S = 120.0
 # A reader holds a file for milliseconds and a virus scanner for longer. Only Windows minds.
 BUSY_PATIENCE_S = 2.0 if os.name == "nt" else 0.0
+SYNCED_AT_ONCE = 16  # files; about what one writer brings
 
 Result = TypeVar("Result")
 
@@ -107,6 +108,18 @@ def write_whole(path: Path, content: bytes, *, draft: Path, durable: bool = True
     with private_file(draft, durable=durable) as file:
         file.write(content)
     patiently(lambda: draft.replace(path))
+
+
+def sync_files(paths: Sequence[Path]) -> None:
+    """Makes their content survive a power cut. Asked for together, they share the disk's wait."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def sync(path: Path) -> None:
+        with patiently(lambda: path.open("r+b")) as file:
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(SYNCED_AT_ONCE) as threads:
+        list(threads.map(sync, paths))
 
 
 def sync_folder(folder: Path) -> None:

@@ -21,11 +21,20 @@ def unit(vectors: Floats) -> Floats:
 
 
 def whitening_of(scatter: Floats) -> Floats:
-    """The matrix after which points with this scatter vary alike in every direction."""
-    from scipy.linalg import cholesky, lapack  # slow to import, and a verdict needs no fit
+    """The matrix after which points with this scatter vary alike in every direction.
 
-    # Laid out as a cache returns it, or products would round differently.
-    return np.ascontiguousarray(lapack.strtri(cholesky(scatter))[0])
+    It is the inverse of the Cholesky factor, worked out by halves. numpy has no triangular inverse,
+    and scipy's brings a second BLAS, whose threads hinder numpy's, and takes long to import.
+    """
+    half = len(scatter) // 2
+    if half < 32:  # where the general inverse is as quick
+        return np.asarray(np.linalg.inv(np.linalg.cholesky(scatter, upper=True)), np.float32)
+    whitening = np.zeros(scatter.shape, np.float32)
+    whitening[:half, :half] = first = whitening_of(scatter[:half, :half])
+    shared = first.T @ scatter[:half, half:]
+    whitening[half:, half:] = second = whitening_of(scatter[half:, half:] - shared.T @ shared)
+    whitening[:half, half:] = -(first @ shared) @ second
+    return whitening
 
 
 @dataclass(frozen=True, eq=False)

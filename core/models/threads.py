@@ -11,7 +11,7 @@ from core.blas import one_blas_thread
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Their threads spin while they wait for work. Covers the libraries that are loaded by now."""
+    """Their threads spin while they wait for work."""
     before = torch.get_num_threads(), cv2.getNumThreads()
     _set_threads(1, 1)
     try:

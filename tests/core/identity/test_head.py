@@ -3,7 +3,7 @@ import pytest
 
 from core.identity import head as module
 from core.identity.head import Head, Style, fit_head, styles_in
-from core.identity.projection import Projection, unit
+from core.identity.projection import Projection, unit, whitening_of
 from core.windows import Windows
 
 SIZE = 16
@@ -36,6 +36,14 @@ def best(head, writer):
 def crowd(request, monkeypatch):
     monkeypatch.setattr(module, "CROWD", request.param)
     monkeypatch.setattr(module, "RIVALS", 8)
+
+
+@pytest.mark.parametrize("size", [1, 63, 64, 131, 300])
+def test_the_whitening_is_the_inverse_of_the_cholesky_factor(size):
+    points = np.random.default_rng(0).normal(size=(40, size))
+    scatter = points.T @ points / 40 + np.eye(size)
+    expected = np.linalg.inv(np.linalg.cholesky(scatter).T)
+    np.testing.assert_allclose(whitening_of(scatter.astype(np.float32)), expected, atol=1e-5)
 
 
 def test_fine_tuning_lowers_the_loss(crowd):

@@ -1,6 +1,6 @@
 """`writerid enroll`: add writers, or more writing to those enrolled."""
 
-from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,7 +10,6 @@ from pathlib import Path
 import click
 
 from core.analysis.batch import read_file
-from core.blas import one_blas_thread
 from core.engine import Engine
 from core.errors import GalleryError
 from core.formats import Hints
@@ -18,9 +17,11 @@ from core.gallery.change import Added
 from core.gallery.digest import digest_of
 from core.gallery.entries import Provenance, SampleEntry
 from core.gallery.names import clean_name
+from core.identity.embedding import Reading
 from core.identity.enrolment import Doubt, doubts
 from core.options import Options
 from core.progress import Listener
+from core.sample import Sample
 from core.wording import counted
 from writerid_app.cli import output
 from writerid_app.cli.batch import FILE, Batch
@@ -73,11 +74,9 @@ def enroll(
         raise click.UsageError("Give either --name with files, or --folder.")
 
     with output.progress_bar() as listener:
-        enrolled = list(_store(engine, batch, writers, folder, session, hints, listener))
+        enrolled = _store(engine, batch, writers, folder, session, hints, listener)
         if enrolled:
-            # On a fit's small products, numpy's and scipy's threads only hinder each other.
-            with one_blas_thread():
-                engine.warm_up(listener)
+            engine.warm_up(listener)
         warnings = engine.crew.all(_warnings, enrolled, listener, "Checking the writers")
     for each, theirs in zip(enrolled, warnings, strict=True):
         _report(each.added, theirs, as_json=as_json)
@@ -93,26 +92,43 @@ def _store(
     session: str,
     hints: Hints,
     listener: Listener,
-) -> Iterator[_Enrolled]:
-    """Enrols each writer, without a fit."""
+) -> list[_Enrolled]:
+    """Enrols each writer, without a fit. The next one is read while the disk takes the last."""
     # One fit serves every writer's check, since a writer's own samples are as they were until then.
     earlier = cache(engine.identifier)
+
+    def store(
+        writer: str,
+        samples: list[tuple[Sample, Provenance]],
+        readings: list[Reading],
+        titles: list[str],
+        found: tuple[Doubt, ...] | None,
+    ) -> _Enrolled:
+        added = engine.store(writer, samples, readings)
+        entries = {entry.digest: entry for entry in added.writer.samples}
+        return _Enrolled(added, [entries[digest_of(s)] for s, _ in samples], titles, found)
+
+    stored: list[Future[_Enrolled]] = []
     files, job = list(chain(*writers.values())), partial(read_file, hints=hints)
-    with closing(engine.crew.each(job, files, listener, "Enrolling")) as results:
+    with (
+        closing(engine.crew.each(job, files, listener, "Enrolling")) as results,
+        ThreadPoolExecutor(1) as disk,
+    ):
         for writer, paths in writers.items():
             samples, readings, titles = [], [], []
             for path, (sample, reading) in batch.usable(paths, results):
                 samples.append((sample, Provenance(session=session, file=path.name)))
                 readings.append(reading)
                 titles.append(str(path.relative_to(folder) if folder else path))
+            if stored:
+                stored[-1].result()  # one thread at a time uses the gallery, and an error stops all
             if samples:
                 known = engine.gallery.find(writer)
                 found = doubts(known.name, readings, earlier) if known else None
-                added = engine.store(writer, samples, readings)
-                entries = {entry.digest: entry for entry in added.writer.samples}
-                yield _Enrolled(added, [entries[digest_of(s)] for s, _ in samples], titles, found)
+                stored.append(disk.submit(store, writer, samples, readings, titles, found))
             elif folder is not None:
                 output.message(f"{writer} is left out: none of their files can be read.")
+    return [each.result() for each in stored]
 
 
 def _warnings(engine: Engine, enrolled: _Enrolled) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def cells_of(outcome: Outcome) -> list[object]:
         round(outcome.unknown_probability, 6),
         round(outcome.words, 1),
         int(outcome.several_hands),
-        outcome.reason,
+        " ".join([outcome.reason, *outcome.notes]).strip(),
     ]
 
 

@@ -21,7 +21,7 @@ from writerid_app.capture.surface import Surface
 from writerid_app.theme import colours
 from writerid_app.widgets.painting import BADGE, Floats, Highlight, View, pace_ms, paint_highlights
 
-FRAME_MS = 12
+FRAME_MS = 16  # keeps up with a screen of 60 Hz
 DRAFT_MS = 250
 LINE_SPACING = 84  # pixels
 MARGIN = 24  # pixels
@@ -66,6 +66,7 @@ class Canvas(Surface):
         self._draft: Path | None = None
         self._announced = (self.page.edition, 0)
         self._settled = 0  # the point from which the picture may differ from that last asked for
+        self._stale = False  # whether the next frame has something to paint
         self._finished = 0
         self._pointer: QPointF | None = None
         self._pointed = -1
@@ -141,7 +142,7 @@ class Canvas(Surface):
         before, self._highlights = self._highlights, tuple(highlights)
         if before != self._highlights:
             spans = np.array([each[:2] for each in (*before, *self._highlights)])
-            self._repaint_around(self._shown(0).xy[spans.min() : spans.max() + 1], MARK_REACH)
+            self._repaint_around(self._places(0)[spans.min() : spans.max() + 1], MARK_REACH)
 
     def keep_draft(self, path: Path, *, unless: Callable[[Ink], bool] = lambda _: False) -> None:
         """Keep the writing in `path` from now on, and carry on from what is there."""
@@ -194,6 +195,10 @@ class Canvas(Surface):
         ink = self._so_far(first)
         return ink if self.page.opened is None else self._layout.upright(ink)
 
+    def _places(self, first: int) -> Floats:
+        """Those of `_shown`, without its copying."""
+        return self.page.places(first) if self.page.opened is None else self._shown(first).xy
+
     def _so_far(self, first: int) -> Ink:
         if self._replay and self.page.opened is not None:
             return self.page.opened[first : self._replay.shown]
@@ -216,7 +221,12 @@ class Canvas(Surface):
             if replay.done:
                 self.replay_finished.emit()
         else:
+            if self._stale or self._announced[1] != len(self.page):
+                self._frame.start()  # waiting for the next point would make the beat uneven
             self._announce()
+        if self._stale:
+            self._repaint_around(self._places(self._settled), INK_REACH)
+            self._settled, self._stale = self._cache.settled(self._look()), False
         if (pointed := self._point_under_pointer()) != self._pointed:
             self._pointed = pointed
             self.pointed.emit(pointed)
@@ -236,8 +246,7 @@ class Canvas(Surface):
             self._settled = 0
             self.update()
         elif changed or finished:
-            self._repaint_around(self._shown(self._settled).xy, INK_REACH)
-            self._settled = self._cache.settled(self._look())
+            self._stale = True
         if changed:
             if self._draft and not self._replay and not self._saving.isActive():
                 self._saving.start(DRAFT_MS if len(self.page) else 0)

@@ -67,6 +67,10 @@ class Page:
         start[:1] = down[:1]
         return Ink(rows[:, :2].copy(), down, start, rows[:, _TIME].copy(), channels)
 
+    def places(self, first: int) -> np.ndarray:
+        """(points, 2) a view of the written points from `first` on."""
+        return self._table[first : self._count, :2]
+
     def begin_stroke(self, hover: list[Point], point: Point, origin: Origin) -> None:
         """Writing puts away opened ink, and ink from another kind of device: they never mix."""
         self._remember()

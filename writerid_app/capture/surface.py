@@ -49,16 +49,17 @@ class Surface(QWidget):
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
-        if kind in _PHASES and self.isEnabled():
+        if (phase := _PHASES.get(kind)) and self.isEnabled():
             assert isinstance(event, QPointerEvent)
             event.accept()
-            self._device = event.device().name()
+            if self.machine.drawing != "pen":  # nothing takes a stroke from a pen
+                self._device = event.device().name()
             if isinstance(event, QTabletEvent):
-                self._tablet(event, _PHASES[kind])
+                self._tablet(event, phase)
             elif isinstance(event, QMouseEvent):
-                self._mouse(event, _PHASES[kind])
+                self._mouse(event, phase)
             elif isinstance(event, QTouchEvent):
-                self._touch(event, _PHASES[kind])
+                self._touch(event, phase)
             self.after_input(event.point(0).position())
             return True
         if kind in (_Type.Show, _Type.WindowActivate):  # macOS may not be launched at the first

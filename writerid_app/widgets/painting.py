@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, starmap
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
 from core.ink.ink import Ink
 from core.ink.layout import InkLayout
@@ -75,18 +75,14 @@ def paint_real(
     painter: QPainter, ink: Ink, view: View, colour: QColor, *, width: float = PEN_WIDTH
 ) -> None:
     """The touching strokes, wider where the pen pressed harder."""
-    table = np.full((len(ink), 3), 0.5)  # x, y, pressure
-    table[:, :2] = view.place(ink.xy)
+    steps = [WIDTH_STEPS / 2] * len(ink)
     if "pressure" in ink.channels:
-        table[:, 2] = ink.channels["pressure"].clip(0, 1)
+        steps = np.rint(WIDTH_STEPS * ink.channels["pressure"].clip(0, 1)).tolist()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    xy = view.place(ink.xy).tolist()
     for first, last in _stroke_ends(ink):
-        stroke = _rounded(table[first : last + 1])
-        steps = np.rint(stroke[:, 2] * WIDTH_STEPS)
-        cuts = [0, *((steps[1:] != steps[:-1]).nonzero()[0] + 1).tolist(), len(stroke)]
-        for begin, end in pairwise(cuts):
-            painter.setPen(_pen(colour, width * (0.5 + steps[begin] / WIDTH_STEPS)))
-            _polyline(painter, stroke[begin : end + 1, :2])
+        for step, path in _curves(xy[first : last + 1], steps[first : last + 1]):
+            painter.strokePath(path, _pen(colour, width * (0.5 + step / WIDTH_STEPS)))
 
 
 def paint_as_read(
@@ -165,16 +161,23 @@ def _stroke_ends(ink: Ink) -> Iterator[tuple[int, int]]:
     return zip(ink.start.nonzero()[0].tolist(), lasts.nonzero()[0].tolist(), strict=False)
 
 
-def _rounded(stroke: Floats) -> Floats:
-    """Cut the corners (Chaikin) until the points are close enough to look like a curve."""
-    for _ in range(3):
-        steps = stroke[1:] - stroke[:-1]
-        if len(stroke) < 3 or np.abs(steps[:, :2]).max() < 4:
-            break
-        stroke = stroke.repeat(2, axis=0)
-        stroke[1:-1:2] += 0.25 * steps
-        stroke[2::2] -= 0.25 * steps
-    return stroke
+def _curves(xy: list[list[float]], steps: list[float]) -> Iterator[tuple[float, QPainterPath]]:
+    """A stroke in runs of one step of width. Each point bends it from one midpoint to the next."""
+    (x, y), current, dx, dy = xy[0], steps[0], 0.0, 0.0
+    path = QPainterPath(QPointF(x, y))
+    for (next_x, next_y), step in zip(xy[1:], steps[1:], strict=True):
+        if next_x != x or next_y != y:
+            if dx * (next_y - y) == dy * (next_x - x):  # Qt cuts off a curve that doubles back
+                path.lineTo(x, y)
+            path.quadTo(x, y, (x + next_x) / 2, (y + next_y) / 2)
+            x, y, dx, dy = next_x, next_y, next_x - x, next_y - y
+        if step != current:
+            yield current, path
+            path, current = QPainterPath(path.currentPosition()), step
+    path.lineTo(x, y)
+    if path.isEmpty():  # a dot has no direction, and would not be drawn
+        path.lineTo(x + 0.05, y)
+    yield current, path
 
 
 def _pen(colour: QColor, width: float) -> QPen:

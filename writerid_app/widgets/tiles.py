@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
@@ -64,21 +65,9 @@ class Tiles(QWidget):
             if position in changed:
                 self.update(box.toAlignedRect())
 
-    def boxes(self) -> list[QRectF]:
+    def boxes(self) -> Sequence[QRectF]:
         """Where each slot is."""
-        width, height = self.width() + GAP, self.height() + GAP
-
-        def cell(rows: int) -> QSizeF:
-            return QSizeF(width // math.ceil(self._slots / rows), height // rows)
-
-        sizes = map(cell, range(1, self._slots + 1))
-        pitch = max(sizes, key=lambda size: min(size.width() / SHAPE, size.height()))
-        columns = max(int(width // max(pitch.width(), 1)), 1)
-        places = (divmod(slot, columns) for slot in range(self._slots))
-        return [
-            QRectF(QPointF(column * pitch.width(), row * pitch.height()), pitch - QSizeF(GAP, GAP))
-            for row, column in places
-        ]
+        return _boxes(self.width() + GAP, self.height() + GAP, self._slots)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, region = theme.colours(), event.region()
@@ -146,3 +135,18 @@ class Tiles(QWidget):
                 )
             self._pictures[identity] = look, picture
         painter.drawPixmap(room.topLeft(), self._pictures[identity][1])
+
+
+@lru_cache(4)
+def _boxes(width: int, height: int, slots: int) -> Sequence[QRectF]:
+    def cell(rows: int) -> QSizeF:
+        return QSizeF(width // math.ceil(slots / rows), height // rows)
+
+    sizes = map(cell, range(1, slots + 1))
+    pitch = max(sizes, key=lambda size: min(size.width() / SHAPE, size.height()))
+    columns = max(int(width // max(pitch.width(), 1)), 1)
+    places = (divmod(slot, columns) for slot in range(slots))
+    return [
+        QRectF(QPointF(column * pitch.width(), row * pitch.height()), pitch - QSizeF(GAP, GAP))
+        for row, column in places
+    ]

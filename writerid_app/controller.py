@@ -219,6 +219,7 @@ class Controller(QObject):
             jobs.judge,
             sample,
             input_kind=self.input_kind,
+            in_full=self._steady.on_trial,
             key="judge",
             on_result=partial(self._judged, sample),
             on_error=self._not_judged,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from core.analysis.inputs import Input, read_input
+from core.analysis.live import go_on_from, live_verdict
 from core.analysis.newcomer import newcomer_start
 from core.analysis.scoreboard import record_attempt
 from core.engine import Engine
@@ -39,9 +40,9 @@ def prepare(engine: Engine, *, listener: Listener) -> str:
 
 
 def judge(engine: Engine, sample: Sample, **how: Any) -> tuple[Verdict, float]:
-    """The verdict alone, and the seconds that it took."""
+    """The verdict alone on writing that is under way, and the seconds that it took."""
     begun = time.perf_counter()
-    return engine.identify(sample, **how), time.perf_counter() - begun
+    return live_verdict(engine, sample, **how), time.perf_counter() - begun
 
 
 def examine(
@@ -49,6 +50,7 @@ def examine(
 ) -> tuple[Examination, int | None]:
     """The examination, and the one of the ink's `pauses` after which a newcomer seems to write."""
     examination = engine.examine(sample, input_kind=input_kind, **choices)
+    go_on_from(engine, sample, examination.verdict)
     if not pauses:
         return examination, None
     scorer = engine.identifier("ink", input_kind=input_kind).scorer

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-PERIOD_MS = 70  # from one question to the next; the CPU time and the delay both follow from it
+PERIOD_MS = 64  # from one question to the next; the CPU time and the delay both follow from it
 DUTY = 1 / 3  # the most of the engine's time that they take, on a slow computer or a full page
 LONGEST_GAP_MS = 200  # after an answer, so that one which had to load the models holds nothing up
 

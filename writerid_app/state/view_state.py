@@ -36,6 +36,13 @@ class SteadyVerdict:
     _latest_since_s: float = 0.0
     _agreed_s: float = 0.0
 
+    @property
+    def on_trial(self) -> bool:
+        """Whether a name or "not enrolled" is waiting to be shown. No estimate may confirm it."""
+        latest, shown = self.latest, self.shown
+        decided = latest and latest.decision != "undecided"
+        return bool(decided and latest and shown and _answer(latest) != _answer(shown))
+
     def offer(self, verdict: Verdict, *, now_s: float) -> bool:
         """Returns whether more has changed in the verdict on show than its figures."""
         before = self.shown
@@ -253,7 +260,7 @@ class ViewState:
 
     def light_next(self) -> None:
         """Light up the next of the new windows: one, or several if many are waiting."""
-        count = 1 + len(self.arriving) // 8
+        count = 1 + len(self.arriving) // 4  # so that thirty are in before the next examination
         self.lit, self.arriving = self.arriving[:count], self.arriving[count:]
 
     def _window_sets(self, leader: str | None) -> tuple[WindowSet | None, WindowSet | None]:

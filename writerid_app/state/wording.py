@@ -5,7 +5,7 @@ from typing import Literal
 
 from core.gallery.entries import Snapshot
 from core.identity.verdict import Verdict
-from core.sample import Sample, medium_of
+from core.sample import Medium
 
 SEE_PARTS = "See Tools ▸ Who wrote which part."
 Tone = Literal["accent", "stranger", "muted"]  # a colour of the theme
@@ -58,9 +58,8 @@ def announce_nothing(*, enrolled: int, problem: str, waiting: bool, claimed: str
     return Announcement("Who is writing?", "Write a few words, or drop in a file.")
 
 
-def stranger_among(gallery: Snapshot, sample: Sample | None, input_kind: str) -> str:
-    """Who wrote `sample` if no candidate did. They may have enrolled in another way."""
-    medium = "ink" if sample is None else medium_of(sample)
+def stranger_among(gallery: Snapshot, medium: Medium, input_kind: str) -> str:
+    """Who wrote something if no candidate did. They may have enrolled in another way."""
     others = gallery.with_other_input(input_kind)
     if not others and all(any(e.medium == medium for e in w.samples) for w in gallery.writers):
         return "Somebody not enrolled"

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QStackedLayout, QW
 
 from core.identity.evidence import GROWTH_WRITERS, Growth
 from core.identity.verdict import Opinion, Verdict
+from core.sample import medium_of
 from core.scan.scan import Scan
 from core.windows import RunnerName
 from core.wording import percent
@@ -267,6 +268,7 @@ class VerdictView(Card):
         super().__init__()
         self._controller = controller
         self._projected = False
+        self._nobody: tuple[Hashable, str] = None, ""
         self.setMinimumWidth(WIDTH)
         self.stop_button = button("Stop verifying", lambda: controller.claim(""))
         self.headline = Headline()
@@ -336,6 +338,14 @@ class VerdictView(Card):
             return announce_claim(verdict, controller.claimed, growing=controller.growing)
         return announce(verdict, growing=controller.growing)
 
+    def _stranger(self) -> str:
+        """The name on the last bar. It takes a look at every writer, so it is remembered."""
+        controller, gallery = self._controller, self._controller.gallery.snapshot
+        medium = "ink" if (sample := controller.state.sample) is None else medium_of(sample)
+        if self._nobody[0] != (asked := (gallery.revision, medium, controller.input_kind)):
+            self._nobody = asked, stranger_among(gallery, medium, controller.input_kind)
+        return self._nobody[1]
+
     def _follow(self) -> None:
         if self.candidates.bars and (verdict := self._controller.verdict):
             self.candidates.follow(verdict)
@@ -350,9 +360,7 @@ class VerdictView(Card):
         self.detail.setText(said.detail)
         self.candidates.show_verdict(
             verdict if controller.one_hand else None,
-            nobody=stranger_among(
-                controller.gallery.snapshot, controller.state.sample, controller.input_kind
-            ),
+            nobody=self._stranger(),
             count=SHOWN_PROJECTED if self._projected else SHOWN,
         )
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]

@@ -29,6 +29,14 @@ def test_a_name_that_the_engine_has_dropped_goes_however_it_wavers():
     assert shown_through(["A", *["B", None] * 4])[-1] is None
 
 
+def test_a_name_is_on_trial_until_it_is_shown():
+    steady, trials = SteadyVerdict(), []
+    for step, writer in enumerate([None, *"AAAAA", None]):
+        steady.offer(verdict(writer), now_s=step * HOLD_S / 3.5)
+        trials.append(steady.on_trial)
+    assert trials == [False, True, True, True, True, False, False]
+
+
 def test_at_rest_the_last_word_is_shown():
     shown_through("AB", steady := SteadyVerdict())
     steady.rest()

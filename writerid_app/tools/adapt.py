@@ -18,6 +18,7 @@ METHOD = (
     "device. The result is tried on writers who were left out, and offered only if it is better. "
     "Your gallery is not changed."
 )
+IN_USE = "It is in use until the window closes. Another day, choose it under Decide ▸ Models."
 
 
 class AdaptDialog(ToolDialog):
@@ -64,6 +65,7 @@ class AdaptDialog(ToolDialog):
                 p for p in self.context.link.options.models if p not in (*found.replaces, path)
             )
             self.context.configure(models=(*others, path))
+            self.conclusion.setText(IN_USE)
 
         self.save(
             choose.file_to_save(self, "Save the model", "adapted", "Models (*.safetensors)"), write

@@ -91,5 +91,7 @@ def report_saved(
             for n, text in OUTCOMES.items()
         )
         output.message(adaptation.conclusion)
-    use = ", unchanged." if adaptation and not adaptation.better else ". Use it with --model."
+    use = ". Use it with --model." if model.calibration else ". It names nobody until calibrated."
+    if adaptation and not adaptation.better:
+        use = ", unchanged."
     output.result(row, f"Saved {out}{use}", as_json=as_json)

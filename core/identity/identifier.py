@@ -123,11 +123,9 @@ class Identifier:
     ) -> Verdict:
         fused = self._opinion(found.ratios[0])
         several = not one_hand and HandSplitter(self.scorer, reading).several()
-        decision, reason = (
-            ("undecided", SEVERAL_HANDS)  # their average would be a third hand
-            if several
-            else self._decide(found.features, margins, fused, reading)
-        )
+        decision, reason = self._decide(found.features, margins, fused, reading)
+        if several:  # their average would be a third hand
+            decision, reason = "undecided", SEVERAL_HANDS
         opinions = {
             name: fused if ratios is found.ratios else self._opinion(ratios[0])
             for name, ratios in found.by_runner.items()

@@ -15,7 +15,8 @@ def names(dialog):
 
 
 def has_writing(item):
-    image = item.icon().pixmap(100, 100).toImage()
+    framed = item.icon().pixmap(100, 100).toImage()
+    image = framed.copy(framed.rect().adjusted(3, 3, -3, -3))
     return np.frombuffer(image.constBits(), np.uint8).min() < 200
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
+from core.identity.evidence import GROWTH_WRITERS
 from writerid_app import theme
 from writerid_app.controller import Controller
 from writerid_app.link import why
@@ -64,9 +65,7 @@ class TraitsPane(QWidget):
             self.chart.show_traits({}, [], {})
             return
         whole, found = self._found
-        series = dict(
-            zip(whole.evidence.writers, colours.series[:3], strict=False)
-        )  # as in the verdict
+        series = dict(zip(whole.evidence.writers[:GROWTH_WRITERS], colours.series, strict=False))
         hands = [
             (name, series.get(name, colours.series[-1]), own) for name, own in found.writers.items()
         ]

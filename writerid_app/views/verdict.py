@@ -364,6 +364,6 @@ class VerdictView(Card):
             count=SHOWN_PROJECTED if self._projected else SHOWN,
         )
         writers = [bar.writer for bar in self.candidates.bars if bar.writer]
-        if writers and controller.state.examination:
-            self.growth.show_growth(controller.state.examination.growth, writers[:GROWTH_WRITERS])
-        self._curve.setCurrentIndex(bool(writers) and self.growth.has_curve)
+        if examination := controller.state.examination if writers else None:
+            self.growth.show_growth(examination.growth, writers[:GROWTH_WRITERS])
+        self._curve.setCurrentIndex(bool(examination) and self.growth.has_curve)

@@ -24,11 +24,12 @@ GROUPS = {
     "commands": "commands:features",
     "launch": "window:launch",
     "window": "window:features",
+    "tools": "tools:in_three_ways",
     "replay": "replay:replay",
     "training": "training:feeding",
     "gpu": "gpu:on_the_gpu",
 }
-LARGER_GALLERIES = {"gallery": [1000], "start": [100], "replay": [1000]}
+LARGER_GALLERIES = {"gallery": [1000], "start": [100], "tools": [100], "replay": [1000]}
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 

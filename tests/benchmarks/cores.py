@@ -17,7 +17,14 @@ from tests.pages import saved
 NUMBER = re.compile(rb"-?\d+\.\d+(?:e-?\d+)?")
 WRITERS = 40
 # Lines of each writer, for about 12 s on one core. Start-up takes a second that cannot be shared.
-LINES = {"batch": 32, "search": 16, "embed": 16, "enroll": 8}
+LINES = {
+    ("batch", "ink"): 32,
+    ("batch", "scan"): 16,
+    ("search", "ink"): 16,
+    ("embed", "scan"): 16,
+    ("enroll", "ink"): 8,
+    ("enroll", "scan"): 8,
+}
 
 
 def folder_of(material, medium, lines):
@@ -62,10 +69,9 @@ def difference(found, expected):
 
 
 def two_against_one(material):
-    first = next(folder_of(material, "ink", LINES["search"]).glob("*/*"))
+    first = next(folder_of(material, "ink", LINES["search", "ink"]).glob("*/*"))
     run(["embed", first, "--to", "table.csv"], 1)  # so that neither side has to load it from disk
-    for name, lines in LINES.items():
-        medium = "scan" if name == "embed" else "ink"
+    for (name, medium), lines in LINES.items():
         files = sorted((folder := folder_of(material, medium, lines)).glob("*/*"))
         arguments = {
             "batch": [folder, "--gallery", material.gallery(KNOWN), "--to", "table.csv"],

@@ -1,11 +1,13 @@
 """What was made of each file that was embedded, kept for the next search. It is private.
 
 SQLite lets several processes share it, and keeps what was done when one of them is stopped.
+The window saves file by file, so nothing waits for the disk. A checksum finds a torn record.
 """
 
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,7 +16,7 @@ from core.errors import WriterIdError
 from core.gallery.disk import delete_folder, make_folder
 
 FOLDER = "search-cache"
-SAVE_EVERY_S = 2.0  # a commit waits for the disk, which would slow a pile of short samples
+SAVE_EVERY_S = 2.0  # a commit writes whole pages, which would slow a pile of short samples
 
 Stamp = tuple[int, int, int]  # size, and when the content and the entry last changed
 Record = tuple[str, bytes]  # what the file turned out to be, and its vector or a sentence
@@ -22,9 +24,10 @@ Record = tuple[str, bytes]  # what the file turned out to be, and its vector or 
 _SET_UP = """
 PRAGMA page_size = 65536;
 PRAGMA secure_delete = ON;
+PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS files (
     path BLOB, method TEXT, size INTEGER, modified INTEGER, changed INTEGER, kind TEXT,
-    content BLOB, PRIMARY KEY (path, method)
+    content BLOB, checksum INTEGER, PRIMARY KEY (path, method)
 );
 """
 
@@ -67,15 +70,19 @@ class PileCache:
         for row in rows:
             if stamps.get(row[0]) != row[2:5]:
                 stale.append(row[:2])
-            elif is_current(row[1]):
-                records[row[0]] = row[5:]
+            elif not is_current(row[1]):
+                continue
+            elif isinstance(row[6], bytes) and row[7] == _checksum(row[0], row[6]):
+                records[row[0]] = row[5:7]
+            else:
+                stale.append(row[:2])
         if stale:
             with self._database:
                 self._database.executemany("DELETE FROM files WHERE path = ? AND method = ?", stale)
         return records
 
     def add(self, path: bytes, method: str, stamp: Stamp, record: Record) -> None:
-        self._unsaved.append((path, method, *stamp, *record))
+        self._unsaved.append((path, method, *stamp, *record, _checksum(path, record[1])))
         if time.monotonic() - self._saved_at > SAVE_EVERY_S:
             self.save()
 
@@ -83,12 +90,12 @@ class PileCache:
         rows, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()
         if rows:
             with self._database:
-                self._database.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+                self._database.executemany("REPLACE INTO files VALUES (?,?,?,?,?,?,?,?)", rows)
 
 
 @contextmanager
 def opened_cache(home: Path) -> Iterator[PileCache]:
-    file = home / FOLDER / "vectors-1.sqlite"
+    file = home / FOLDER / "vectors-2.sqlite"
     try:
         make_folder(file.parent)
         if not file.exists():
@@ -108,6 +115,10 @@ def opened_cache(home: Path) -> Iterator[PileCache]:
     except sqlite3.DatabaseError:
         clear_cache(home)
         raise DamagedCacheError("The search cache was damaged, and has been cleared.") from None
+
+
+def _checksum(path: bytes, content: bytes) -> int:
+    return zlib.crc32(content, zlib.crc32(path))
 
 
 def _span(place: Path) -> tuple[bytes, bytes]:

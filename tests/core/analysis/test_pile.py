@@ -123,6 +123,14 @@ def test_a_damaged_cache_is_made_again(reader, opened_by):
     assert opened_by(reader) == []
 
 
+def test_a_vector_that_was_torn_is_made_again(reader, folder, opened_by):
+    vector = reader.read([folder]).media["scan"].vectors[0].tobytes()
+    (file,) = (reader.home / FOLDER).iterdir()
+    file.write_bytes(file.read_bytes().replace(vector[-512:], bytes(512)))
+    assert opened_by(reader) == ["c.png"]
+    assert opened_by(reader) == []
+
+
 def test_what_was_embedded_before_a_stop_is_kept(reader, folder, opened_by):
     def stop(progress):
         if progress.done == 3:

@@ -15,7 +15,7 @@ from safetensors.numpy import save_file
 from core.errors import ModelError
 
 FORMAT_VERSION = 2  # 1 differs in its calibration alone, which `writerid calibrate` replaces
-READERS = "ink_reader", "page_reader"  # shipped models that find the writing, and judge no hand
+READERS = "ink_reader", "page_reader", "strip_reader"  # they find the writing, and judge no hand
 Arrays = Mapping[str, NDArray[Any]]
 
 

@@ -9,16 +9,16 @@ from core.scan.glance import CELL, Lie, Map
 COARSE = 4  # cells that share one answer on size and lie
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+def convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    kernel = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
+    return nn.Sequential(kernel, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class _Down(nn.Module):
     def __init__(self, inputs: int, outputs: int, depth: int) -> None:
         super().__init__()
-        self.halve = _layer(inputs, outputs, 2)
-        self.layers = nn.Sequential(*(_layer(outputs, outputs) for _ in range(depth)))
+        self.halve = convolution(inputs, outputs, 2)
+        self.layers = nn.Sequential(*(convolution(outputs, outputs) for _ in range(depth)))
 
     def forward(self, maps: Tensor) -> Tensor:
         maps = self.halve(maps)
@@ -29,7 +29,7 @@ class _Up(nn.Module):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.narrow = nn.Conv2d(inputs, outputs, 1)
-        self.layer = _layer(outputs, outputs)
+        self.layer = convolution(outputs, outputs)
 
     def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
         maps: Tensor = self.layer(
@@ -41,7 +41,7 @@ class _Up(nn.Module):
 class PageNetwork(nn.Module):
     def __init__(self, width: int = 16) -> None:
         super().__init__()
-        self.stem = _layer(2 * CELL**2, width)
+        self.stem = convolution(2 * CELL**2, width)
         self.down = nn.ModuleList(
             _Down(inputs * width, outputs * width, depth)
             for inputs, outputs, depth in ((1, 2, 1), (2, 4, 2), (4, 6, 2))

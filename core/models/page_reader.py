@@ -1,8 +1,10 @@
-"""The handwriting in a scan, as the shipped page reader finds it. torch loads on first use."""
+"""The handwriting in a scan, as the shipped readers find it. torch loads on first use."""
 
 import hashlib
 from collections import OrderedDict
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
+from pkgutil import resolve_name
 from threading import Lock
 
 import numpy as np
@@ -15,7 +17,7 @@ from core.scan.layout import Layout
 from core.scan.lines import Line
 from core.scan.page import read_page
 from core.scan.scan import Scan
-from core.scan.survey import Cells, Network
+from core.scan.survey import Cells
 from core.strips import STRIP_HEIGHT
 
 PADDED = (16, 128)  # pixels; the convolution library compiles its kernels anew for each shape
@@ -46,38 +48,43 @@ def count_lines(scan: Scan) -> int:
 
 def _layout_of(scan: Scan, number: int, rows: int) -> Layout:
     page = scan.pages[number]
+    read = partial(read_page, scan, number, _page_maps, _strip_logits, rows)
     if page.size < WORTH_KEEPING:
-        return read_page(scan, number, _network(), rows)
+        return read()
     digest = hashlib.sha256(np.ascontiguousarray(page).data).digest()
     boxes = (tuple(b for b in boxes if b.page == number) for boxes in (scan.regions, scan.masks))
     key = digest, page.shape, number, *boxes, scan.turn_of(number), rows
     with _lock:
-        _kept[key] = layout = _kept.pop(key, None) or read_page(scan, number, _network(), rows)
+        _kept[key] = layout = _kept.pop(key, None) or read()
         if len(_kept) > KEPT_PAGES:
             _kept.popitem(last=False)
     return layout
 
 
+def _page_maps(glance: Cells) -> Cells:
+    _, height, width = glance.shape
+    padded = np.zeros((1, 2, height + -height % PADDED[0], width + -width % PADDED[1]), "f4")
+    padded[0, :, :height, :width] = glance
+    maps = _reader("page_reader", "core.models.page_network:PageNetwork")(padded)
+    return np.ascontiguousarray(maps[0, :, : height // CELL, : width // CELL])
+
+
+def _strip_logits(windows: Cells) -> Cells:
+    return _reader("strip_reader", "core.models.strip_network:StripNetwork")(windows)
+
+
 @cache
-def _network() -> Network:
+def _reader(name: str, network_name: str) -> Callable[[Cells], Cells]:
     """On the CPU whatever the device: it is small, and so a page is cut alike everywhere."""
     with importing():
         import torch
 
         from core.models.devices import Compute
-        from core.models.page_network import PageNetwork
 
-    model, compute = read_model(shipped_model("page_reader")), Compute("cpu")
+        network_type = resolve_name(network_name)
+
+    model, compute = read_model(shipped_model(name)), Compute("cpu")
     with torch.random.fork_rng([]):
-        network = PageNetwork(**model.settings)
-    network.load_state_dict({name: torch.from_numpy(w) for name, w in model.weights.items()})
-    prepared = compute.prepare(network)
-
-    def maps_of(glance: Cells) -> Cells:
-        _, height, width = glance.shape
-        padded = np.zeros((1, 2, height + -height % PADDED[0], width + -width % PADDED[1]), "f4")
-        padded[0, :, :height, :width] = glance
-        maps = compute.run(prepared, padded)[0, :, : height // CELL, : width // CELL]
-        return np.ascontiguousarray(maps)
-
-    return maps_of
+        network = network_type(**model.settings)
+    network.load_state_dict({key: torch.from_numpy(w) for key, w in model.weights.items()})
+    return partial(compute.run, compute.prepare(network))

@@ -46,14 +46,11 @@ class Line:
         return (self.middle[spans[:, [0, 1, 1, 0]]] + sides).astype(np.float32)
 
 
-def cut_out(
-    darkness: Picture, lines: list[Pixels], turn: Floats, *, number: int, rows: int
-) -> list[Line]:
+def cut_out(darkness: Picture, lines: list[Pixels], turn: Floats, rows: int) -> list[Line]:
     """Strips of `rows` through each line's pixels, placed in `darkness`. `xy @ turn` is level."""
     sizes = _sizes(lines, darkness.shape)
     return [
-        _cut(darkness, x, y, turn, size, number=number, rows=rows)
-        for (x, y), size in zip(lines, sizes, strict=True)
+        _cut(darkness, x, y, turn, size, rows) for (x, y), size in zip(lines, sizes, strict=True)
     ]
 
 
@@ -97,8 +94,6 @@ def _cut(
     y: NDArray[np.int32],
     turn: Floats,
     height: float,
-    *,
-    number: int,
     rows: int,
 ) -> Line:
     """The strip through one line's pixels, free of its neighbours."""
@@ -129,4 +124,4 @@ def _cut(
         for xs, ys in np.array_split(middle.T.astype(np.float32, "C"), len(middle) // PIECE + 1, 1)
     ]
     on_page = middle[::FINE] + np.array([left, top]) + 0.5
-    return Line(np.hstack(pieces), number, on_page, down[0])
+    return Line(np.hstack(pieces), 0, on_page, down[0])

@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from core.errors import SCAN_ADVICE
 from core.orientation import Orientation
+from core.scan.closer import Closer
 from core.scan.glance import CELL, LETTER, Map
 from core.scan.layout import Layout, LeftOut
-from core.scan.lines import SMALLEST_LETTERS, cut_out
+from core.scan.lines import SMALLEST_LETTERS, Line
 from core.scan.scan import Scan
 from core.scan.strokes import enlarged, height_of_letters, reduced
-from core.scan.survey import A_WORD, Cells, Network, Survey, look_at, survey_of
-from core.scan.upright import top_up, upright_copy, upright_survey
+from core.scan.survey import A_WORD, Cells, Network, Survey, look_at
+from core.scan.upright import View, upright_copy, upright_view
+from core.scan.vetting import THINNEST, vetted
 from core.scan.writing import Writing, writing_of
 from core.strips import Floats, Picture, quantile
 
@@ -24,7 +26,7 @@ LONGEST_SIDE = 30_000  # OpenCV's limit for warping
 SMALLEST_SIDE = 12
 MARKED = 0.08  # darkness, as the network sees it, below which a cell is bare paper
 CHARACTER = 3  # letter heights in a picture of one
-THINNEST = 25  # stroke widths in the letter height of a lone word; half if its top is unclear
+SCRAPS = 0.5  # share of the handwriting that is seen
 SPECK = 50  # cells, about three letters; less is not shown as left out
 NONE_FOUND = "No handwriting was found:"
 NOTHING = np.zeros((1, 1), np.uint8)
@@ -43,30 +45,31 @@ class _Part:
         return np.asarray(orientation.back(xy, self.grey.shape) * scale + self.box[:2])
 
 
-def read_page(scan: Scan, number: int, network: Network, rows: int) -> Layout:
+def read_page(scan: Scan, number: int, network: Network, closer: Closer, rows: int) -> Layout:
     """With strips of `rows`."""
     part, turns = _chosen(scan, number), scan.turn_of(number)
     if part is None or min(part.grey.shape) < SMALLEST_SIDE:
         small = "The picture, or the chosen part of it, is too small to hold writing."
         gone = "Nothing is left to read: the regions are off the page, or masked out."
         return Layout(number, Orientation(turns or 0), [], NOTHING, small if part else gone)
-    orientation, survey = _upright(scan, number, part, network)
-    writing = writing_of(survey, survey.chances)
-    if writing and _drawn(survey, writing):
-        writing = None
+    view = _upright(scan, number, part, network, closer)
+    orientation, (survey, writing) = view.orientation, vetted(view, closer)
+    cause = ""
     if scan.regions:
         survey, writing = _as_selected(scan, number, part, orientation, survey, writing, network)
+    elif turns is not None and _on_its_side(view, writing, part, network, closer):
+        writing, cause = None, "with the page turned as stated, the writing lies on its side."
     elif writing is None and survey.amount(Map.PRINT) < 2 * A_WORD:
         grey = upright_copy(part.grey, orientation)
         survey, writing = _as_one_character(grey, network) or (survey, None)
     left_out = _left_out(survey, writing, part, orientation, scan.pages[number].shape)
     layout = Layout(number, orientation, [], left_out)
     if writing is None or survey.letter < SMALLEST_LETTERS:
-        return replace(layout, refusal=f"{NONE_FOUND} {_cause(survey)} {SCAN_ADVICE}")
-    for line in cut_out(writing.darkness, writing.lines, writing.turn, number=number, rows=rows):
+        return replace(layout, refusal=f"{NONE_FOUND} {cause or _cause(survey)} {SCAN_ADVICE}")
+    for line in writing.strips(rows):
         places = np.vstack([line.middle, line.middle[0] + line.up]) * writing.scale + writing.origin
         places = part.on_page(places, orientation)
-        layout.lines.append(replace(line, middle=places[:-1], up=places[-1] - places[0]))
+        layout.lines.append(Line(line.fine, number, places[:-1], places[-1] - places[0]))
     return layout
 
 
@@ -88,24 +91,27 @@ def _chosen(scan: Scan, number: int) -> _Part | None:
     return _Part(grey, (left, top, width, height))
 
 
-def _upright(scan: Scan, number: int, part: _Part, network: Network) -> tuple[Orientation, Survey]:
+def _upright(scan: Scan, number: int, part: _Part, network: Network, closer: Closer) -> View:
     """As the user turned the page; else as the part says; else as the whole page does."""
     if (turns := scan.turn_of(number)) is not None:
-        return Orientation(turns), survey_of(upright_copy(part.grey, Orientation(turns)), network)
-    found, survey = upright_survey(part.grey, network)
-    if found is None and scan.regions and (whole := _chosen(replace(scan, regions=()), number)):
-        found = upright_survey(whole.grey, network)[0]
-        if found not in (None, Orientation()):
-            survey = survey_of(upright_copy(part.grey, found), network)
-    return found or Orientation(), survey
+        return View.of(part.grey, Orientation(turns), network)
+    view, told = upright_view(part.grey, network, closer)
+    if not told and scan.regions and (whole := _chosen(replace(scan, regions=()), number)):
+        found = upright_view(whole.grey, network, closer)[0].orientation
+        if found != view.orientation:
+            return View.of(part.grey, found, network)
+    return view
 
 
-def _drawn(survey: Survey, writing: Writing) -> bool:
-    """From afar any drawing looks like a word, but in too fine a pen, and often with no top."""
-    topless = top_up(survey) < 2 / 3
-    if not topless and survey.amount(Map.HAND) > 2 * A_WORD:
+def _on_its_side(
+    view: View, writing: Writing | None, part: _Part, network: Network, closer: Closer
+) -> bool:
+    """Whether the user's turn leaves at most scraps of writing that is clear a quarter turn on."""
+    seen = view.survey.chances[Map.HAND] > 0.5
+    if writing and (writing.read & seen).sum() > SCRAPS * seen.sum():
         return False
-    return survey.letter > THINNEST / (1 + topless) * writing.pen
+    found, told = upright_view(part.grey, network, closer)
+    return told and (found.orientation.turns - view.orientation.turns) % 2 == 1
 
 
 def _as_selected(

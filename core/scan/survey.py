@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from core.scan.glance import CELL, LETTER, Map, glance_at
+from core.scan.glance import CELL, LETTER, Lie, Map, glance_at
 from core.strips import Picture, quantile
 
 Cells = NDArray[np.float32]
@@ -90,6 +90,17 @@ class Survey:
     @cached_property
     def lie(self) -> Cells:
         return self.lie_of(*np.nonzero(self.chances[Map.HAND] > 0.5))
+
+    @property
+    def top_up(self) -> float:
+        """The chance that the handwriting is upright, mirrored or not."""
+        return float(self.lie[Lie.UPRIGHT] + self.lie[Lie.MIRRORED])
+
+    def with_print(self, where: NDArray[np.bool_]) -> "Survey":
+        """With some cells known to be print."""
+        maps = self.maps.copy()
+        maps[Map.HAND, where], maps[Map.PRINT, where] = NEVER, -NEVER
+        return Survey(self.grey, self.glance, maps)
 
 
 def look_at(grey: Picture, factor: float, network: Network, before: Survey | None = None) -> Survey:

@@ -1,6 +1,6 @@
 """Which pixels of an upright picture belong to which line of handwriting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from core.scan.clean import INKED, cleaned
 from core.scan.glance import Lie, Map
-from core.scan.lines import Pixels
+from core.scan.lines import Line, Pixels, cut_out
 from core.scan.rows import Labels, Rows, rows_of
 from core.scan.strokes import above, places, reduced, stroke_width
 from core.scan.survey import Cells, Survey
-from core.strips import UNIT, WIDEST_GAP, Floats, Picture
+from core.strips import STRIP_HEIGHT, UNIT, WIDEST_GAP, Floats, Picture
 
 SHORTEST_LINE = 3  # letter heights; beside far longer lines, less is a stray loop or tail
 # The mean chance of handwriting over a line's ink:
@@ -36,7 +36,19 @@ class Writing:
     turn: Floats  # (2, 2) such that `xy @ turn` is level
     origin: Floats  # x, y in the picture of that part's corner
     scale: Floats  # the picture's pixels for each of its own, across and down
-    read: Flags  # by cell
+    owners: Labels  # by cell: the place in `lines`, counted from 1, or 0 if it is not read
+    printed: list[float]  # for each line, the mean chance that its ink is print after all
+    _strips: dict[int, list[Line]] = field(default_factory=dict)
+
+    @property
+    def read(self) -> Flags:
+        return self.owners > 0
+
+    def strips(self, rows: int = STRIP_HEIGHT) -> list[Line]:
+        """One for each line, placed in `darkness`."""
+        if rows not in self._strips:
+            self._strips[rows] = cut_out(self.darkness, self.lines, self.turn, rows)
+        return self._strips[rows]
 
     @property
     def pen(self) -> float:
@@ -78,8 +90,10 @@ def writing_of(survey: Survey, chances: Cells) -> Writing | None:
     if not kept:
         return None
     pixels = [(x[own], y[own]) for own in kept.values()]
-    read = written & np.isin(rows.owners, list(kept))
-    return Writing(darkness, pixels, rows.turn, np.array([x0, y0]), scale, read)
+    renumbered = np.zeros(rows.owners.max() + 1, np.int64)
+    renumbered[list(kept)] = 1 + np.arange(len(kept))
+    owners, doubts = renumbered[rows.owners] * written, [printed[v].mean() for v in kept.values()]
+    return Writing(darkness, pixels, rows.turn, np.array([x0, y0]), scale, owners, doubts)
 
 
 def _real_lines(lines: Labels, along: Floats, hand: Cells, printed: Cells) -> dict[int, Labels]:

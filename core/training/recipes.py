@@ -60,6 +60,13 @@ READERS = {
         "core.training.pages.batches:PageBatches",
         ("fonts",),
     ),
+    "strip-reader": Reader(
+        "strip_reader",
+        ("scan", "ink"),
+        "core.training.pages.strips:LearningStripNetwork",
+        "core.training.pages.strips:StripBatches",
+        ("fonts",),
+    ),
     "ink-reader": Reader(
         "ink_reader",
         ("ink",),
@@ -86,6 +93,7 @@ RECIPES = {
     "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
     "ink-reader": Recipe("ink-reader", 10_000, 12, 0.006, 0.05, width=80),
     "page-reader": Recipe("page-reader", 54_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
+    "strip-reader": Recipe("strip-reader", 18_000, 64, 0.004, 0.05, width=16),
 }
 
 # What changes when a recipe starts from a trained model.

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.page_reader lines DATA/scans/dev/* DATA/ink/dev/crohme.h5
 python -m tests.benchmarks.page_reader turned DATA/scans/dev/csafe DATA/scans/dev/iam
 python -m tests.benchmarks.page_reader forms DATA/scans/dev/iam FONTS
+python -m tests.benchmarks.page_reader copies FONTS
 python -m tests.benchmarks.page_reader drawings
 
 Pen ink is drawn on paper first. FONTS is a folder of fonts that the reader was not trained on.
@@ -16,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -33,7 +35,7 @@ from core.training.pages.typeset import fonts_in
 from tests.drawings import drawings as drawings_of
 from tests.drawings import on_paper
 from tests.junk import junk
-from tests.scanned import LETTER, write_on
+from tests.scanned import LETTER, as_jpeg, grainy, scaled, write_on
 
 corpora_argument = click.argument("corpora", nargs=-1, type=Path)
 most_option = click.option("--most", default=100_000, help="Samples of each corpus.")
@@ -131,6 +133,29 @@ def forms(corpus, fonts, count, writers):
             ratios += score_matrix(engine.backend("scan"), readings)[pairs].tolist()
     print(f"{np.sum(np.array(ratios) >= 1)} of {len(ratios)} pairs have a log10 ratio of 1 or more")
     print(f"{refused} filled forms are refused; empty ones: {dict(blanks)}")
+
+
+def faxed(page):
+    return np.uint8(255) * (grainy(cv2.GaussianBlur(scaled(page, 0.7), (0, 0), 0.8)) > 135)
+
+
+@main.command()
+@click.argument("fonts")
+@click.option("--most", default=39, help="Fonts.")
+def copies(fonts, most):
+    """Poor copies of print in which a line is found."""
+    wear = {
+        "faxed": faxed,
+        "blotted": partial(cv2.erode, kernel=np.ones((3, 3))),
+        "blurred": partial(cv2.GaussianBlur, ksize=(0, 0), sigmaX=2.2),
+        "100 dpi JPEG": lambda page: as_jpeg(scaled(page, 0.5)),
+    }
+    read, chosen = Counter(), spread(fonts_in(fonts), most)
+    for number, path in enumerate(chosen):
+        font = ImageFont.truetype(path, 26 + number % 18)
+        page = form_in(font, np.full((96, 500), 255, np.uint8), inline=False)
+        read.update(name for name in wear if layout_of(wear[name](page)).lines)
+    print(f"{read.total()} of {len(chosen) * len(wear)} are read {dict(read)}")
 
 
 @main.command()

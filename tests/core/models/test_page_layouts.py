@@ -43,6 +43,15 @@ def printed_on(page, texts, left=BORDER, top=BORDER):
     return np.asarray(picture)
 
 
+def print_page():
+    return printed_on(np.full((440, 900), 250, np.uint8), SENTENCES[:4])
+
+
+def leaning(page, back):
+    shear = np.array([[1, back, -back * len(page) / 2], [0, 1, 0]])
+    return cv2.warpAffine(page, shear, page.shape[::-1], borderValue=250)
+
+
 def alike(first, second):
     """The least correlation between the strips of two readings."""
     soft = [
@@ -73,12 +82,22 @@ def test_so_is_one_line_cut_close(turns):
     assert (layout.orientation, len(layout.lines)) == (Orientation(turns), 1)
 
 
-def test_a_hand_that_leans_back_is_not_taken_for_mirrored():
-    page = page_of()
-    leaning = cv2.warpAffine(
-        page, np.array([[1, 0.4, -80], [0, 1, 0]]), page.shape[::-1], borderValue=250
-    )
-    assert not layout_of(leaning).orientation.mirrored
+@pytest.mark.parametrize("lean", [0.2, 0.4, 0.7])
+def test_a_hand_that_leans_back_is_not_taken_for_mirrored(lean):
+    assert layout_of(leaning(page_of(), lean)).orientation == Orientation()
+
+
+@pytest.mark.parametrize("writer", range(4))
+def test_a_mirrored_page_is_told_without_its_slant(writer):
+    page = leaning(page_of(SENTENCES[:6], writer=writer), 0.2)
+    assert layout_of(page[:, ::-1]).orientation == Orientation(mirrored=True)
+
+
+@pytest.mark.parametrize("turns", [1, 3])
+def test_writing_that_the_user_turns_on_its_side_is_refused_as_that(turns):
+    assert "on its side" in layout_of(page_of(), turns=(turns,)).refusal
+    assert "on its side" in layout_of(np.rot90(page_of(), turns), turns=(0,)).refusal
+    assert "is print" in layout_of(print_page(), turns=(0,)).refusal
 
 
 def test_the_users_turn_overrides_the_reader():
@@ -94,7 +113,7 @@ def test_a_region_too_small_to_tell_lies_as_its_page_does():
 
 
 def test_a_page_of_print_is_refused_as_print_unless_it_is_selected():
-    page = printed_on(np.full((440, 900), 250, np.uint8), SENTENCES[:4])
+    page = print_page()
     with pytest.raises(SampleError, match=f"is print. {SCAN_ADVICE}"):
         find_lines(Scan((np.full_like(page, 250), page, np.full_like(page, 250))))
     assert left_out_at(layout_of(page), page, 300, BORDER) == {LeftOut.PRINT}

@@ -7,6 +7,7 @@ from PIL import ImageFont
 
 from core.models.files import read_model
 from core.models.page_network import PageNetwork
+from core.models.strip_network import StripNetwork
 from core.scan.glance import CELL, LETTER, Lie, Map
 from core.training.pages.batches import PageBatches
 from core.training.recipes import RECIPES
@@ -49,15 +50,18 @@ def test_the_truth_lies_on_the_ink_and_points_to_the_middles_however_a_sheet_is_
         assert darker > 1.2
 
 
-def test_the_command_trains_a_reader_that_loads(fonts, tmp_path):
+@pytest.mark.parametrize(
+    ("recipe", "network"), [("page-reader", PageNetwork), ("strip-reader", StripNetwork)]
+)
+def test_the_command_trains_a_reader_that_loads(recipe, network, fonts, tmp_path):
     corpus, out = save_folder(ITEMS, tmp_path / "corpus"), tmp_path / "reader.safetensors"
     changes = settings({"steps": 2, "batch": 2, "width": 4, "fonts": fonts})
-    *_, saved = rows_of(writerid("train", "page-reader", corpus, "--out", out, "--json", *changes))
+    *_, saved = rows_of(writerid("train", recipe, corpus, "--out", out, "--json", *changes))
     model = read_model(out)
     assert saved["fingerprint"] == model.fingerprint
     assert fonts.name.encode() not in out.read_bytes()
     weights = {name: torch.from_numpy(array) for name, array in model.weights.items()}
-    PageNetwork(**model.settings).load_state_dict(weights)
+    network(**model.settings).load_state_dict(weights)
 
 
 def test_a_folder_without_fonts_is_named_as_the_cause(tmp_path):

@@ -27,7 +27,7 @@ material = Material(data, scratch)
 if not material.gallery({WRITERS}).exists():
     stock(material, [{WRITERS}])
 engine = material.engine({WRITERS})
-engine = engine.on(shutil.copytree(engine.gallery.folder, copy))
+engine.open(shutil.copytree(engine.gallery.folder, copy))
 first, second = material.lines(2)
 engine.identify(first)
 writers = engine.snapshot().writers

@@ -121,5 +121,5 @@ def _measured(engine: Engine, entry: SampleEntry) -> Floats:
     revision, samples = gallery.revision(), list(_readable(engine, [entry]))
     lines = measure(*samples)
     if samples:
-        gallery.write_cache(TRAITS_KEY, {"lines": lines}, revision=revision, sample_id=entry.id)
+        gallery.write_cache(TRAITS_KEY, {"lines": lines}, revision=revision, owner=entry.id)
     return lines

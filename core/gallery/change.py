@@ -22,6 +22,7 @@ from core.gallery.disk import (
     DamagedError,
     Layout,
     delete_folder,
+    is_id,
     make_folder,
     new_id,
     patiently,
@@ -126,8 +127,7 @@ class Change:
         layout, removal = self.layout, bool(self._retired.samples)
         sync_files([layout.pending / path.name for path in self._created.paths(layout)])
         after = self.before.followed_by(self.rows, removal=removal)
-        if removal:  # first, so that no moment has the writer gone and their influence left
-            self._forget()
+        self._forget(after)  # first, so that no moment has a writer gone and their influence left
         if not layout.index.exists():  # or the first change, cut short, would look like its loss
             self.write_index(self.before)
         plan = json.dumps([vars(self._created), vars(self._retired)]).encode()
@@ -146,9 +146,15 @@ class Change:
         self._write(self.layout.index, index.content())
         sync_folder(self.layout.folder)
 
-    def _forget(self) -> None:
-        """Delete what was computed from the retired samples, the gallery's heads included."""
-        for folder in map(self.layout.caches, [*self._retired.samples, None]):
+    def _forget(self, after: Index) -> None:
+        """Delete what was computed from changed writers, and at a removal from all that is gone."""
+        owners: list[str | None] = [
+            id_ for id_, row in self.before.rows.items() if self.rows.get(id_) is not row
+        ]
+        if self._retired.samples:
+            cached = {path.name for path in self.layout.cache.glob("*") if is_id(path.name)}
+            owners += [None, *(cached - after.by_sample.keys() - after.rows.keys())]
+        for folder in map(self.layout.caches, owners):
             delete_folder(folder)
 
     def _stage_sample(

@@ -43,8 +43,9 @@ class Layout:
     def sample(self, sample_id: str) -> Path:
         return self.samples / f"{checked_id(sample_id)}.h5"
 
-    def caches(self, sample_id: str | None) -> Path:
-        return self.cache / ("gallery" if sample_id is None else checked_id(sample_id))
+    def caches(self, owner: str | None) -> Path:
+        """Of the sample or the writer with this id, or else of the whole gallery."""
+        return self.cache / ("gallery" if owner is None else checked_id(owner))
 
 
 def new_id() -> str:

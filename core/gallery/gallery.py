@@ -118,11 +118,11 @@ class Gallery:
         with self.store.change(rebuilt=True):
             pass
 
-    def read_cache(self, key: str, sample_id: str | None = None) -> dict[str, NDArray[Any]] | None:
+    def read_cache(self, key: str, owner: str | None = None) -> dict[str, NDArray[Any]] | None:
         """None if it is missing or damaged."""
         from core.gallery import cache
 
-        return cache.read(self.layout.caches(sample_id) / cache.file_name(key))
+        return cache.read(self.layout.caches(owner) / cache.file_name(key))
 
     def write_cache(
         self,
@@ -130,11 +130,12 @@ class Gallery:
         arrays: Mapping[str, NDArray[Any]],
         *,
         revision: str,
-        sample_id: str | None = None,
+        owner: str | None = None,
     ) -> None:
         """Keeps nothing if the write fails, or if anything was removed since `revision`.
 
-        A sample's caches go with it. Any removal deletes the gallery-wide caches.
+        `owner` is the id of a sample or a writer. A sample's caches go with it, a writer's at any
+        change to them, and the gallery-wide ones at any removal.
         """
         from core.gallery import cache
 
@@ -145,8 +146,8 @@ class Gallery:
             index = self.store.committed()
             if index is None or era_of(index.revision) != era_of(revision):
                 return
-            if sample_id is None or sample_id in index.by_sample:
-                cache.write(layout.caches(sample_id) / cache.file_name(key), content)
+            if owner is None or owner in index.by_sample or owner in index.rows:
+                cache.write(layout.caches(owner) / cache.file_name(key), content)
 
 
 def _take_sample(change: Change, sample_id: str) -> SampleEntry:

@@ -1,6 +1,7 @@
 """Keeps a gallery's embeddings and heads in step with it, while any process may change it."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.gallery.entries import SampleEntry, WriterEntry
 from core.gallery.gallery import Gallery
 from core.identity.embedding import Embedder, Reading, merged
 from core.identity.head import Head, Style, fit_head, styles_in
+from core.identity.projection import Summaries
 from core.identity.scoring import Backend, Scorer
 from core.models.files import READERS, Arrays, read_model, shipped_model
 from core.progress import Listener, Progress, ignore
@@ -37,7 +39,7 @@ class HeadCache:
         self.notices: list[str] = []
         self._unusable: set[tuple[str, RunnerName]] = set()  # by sample id
         self._heads: dict[str, Arrays] = {}  # as the gallery stores them
-        self._styles: dict[str, dict[int, list[Style]]] = {}  # so that a change reads one writer
+        self._styles: dict[str, dict[int, list[Style]]] = {}  # spares reading them all
         self._scorers: dict[Medium, tuple[str, Scorer]] = {}
 
     def scorer(self, backend: Backend, listener: Listener = ignore) -> Scorer:
@@ -77,7 +79,7 @@ class HeadCache:
         """Saves `windows` from reading a sample that was embedded just before it was enrolled."""
         for name, windows in reading.windows.items():
             key, revision = self._windows_key(name), self.gallery.revision()
-            self.gallery.write_cache(key, vars(windows), revision=revision, sample_id=entry.id)
+            self.gallery.write_cache(key, vars(windows), revision=revision, owner=entry.id)
 
     def _read(self, entry: SampleEntry, name: RunnerName) -> Windows:
         """A refusal is cached like windows. A damaged file is tried again: it may be restored."""
@@ -89,7 +91,7 @@ class HeadCache:
                 arrays = vars(self._embedder.read(sample, [name]).windows.get(name, nothing))
             except SampleError as error:
                 arrays = {"refusal": _packed(str(error))}
-            self.gallery.write_cache(key, arrays, revision=revision, sample_id=entry.id)
+            self.gallery.write_cache(key, arrays, revision=revision, owner=entry.id)
         if "refusal" in arrays:
             raise SampleError(_unpacked(arrays["refusal"]))
         return Windows(**arrays)
@@ -124,9 +126,8 @@ class HeadCache:
             known, styles = self._styles.get(key, {}), {}
             for done, (writer, theirs) in enumerate(zip(writers, keys.tolist(), strict=True)):
                 listener(Progress("Reading the enrolled writing", done, len(writers)))
-                styles[theirs] = known.get(theirs) or styles_in(
-                    projection,
-                    Windows.join([self.windows(e, name) for e in writer.samples_in(medium)]),
+                styles[theirs] = known.get(theirs) or self._styles_of(
+                    writer, name, backend, key, revision
                 )
             self._styles[key] = styles
             head = fit_head(projection, [styles[theirs] for theirs in keys.tolist()], listener)
@@ -136,6 +137,27 @@ class HeadCache:
             self.gallery.write_cache(key, stored, revision=revision)
         self._heads[key] = stored
         return Head.from_arrays(stored)
+
+    def _styles_of(
+        self, writer: WriterEntry, name: RunnerName, backend: Backend, key: str, revision: str
+    ) -> list[Style]:
+        """They are cached with the writer, so that no change to another has them made again."""
+        writing = np.array(writer.writing_key(backend.medium), np.uint64)
+        stored = self.gallery.read_cache(key, writer.id)
+        if stored and stored["writing"] == writing:
+            summaries = Summaries(*(stored[field.name] for field in fields(Summaries)))
+            rows = range(len(summaries))
+            return [Style(summaries[row : row + 1], stored[f"points {row}"]) for row in rows]
+        entries = writer.samples_in(backend.medium)
+        windows = Windows.join([self.windows(entry, name) for entry in entries])
+        styles = styles_in(backend.calibrations[name].projection, windows)
+        if not any((entry.id, name) in self._unusable for entry in entries):
+            arrays = vars(Summaries.join([style.summary for style in styles])) | {
+                "writing": writing
+            }
+            arrays |= {f"points {row}": style.points for row, style in enumerate(styles)}
+            self.gallery.write_cache(key, arrays, revision=revision, owner=writer.id)
+        return styles
 
     def _still_left_out(
         self, head: Arrays, entries: Mapping[str, SampleEntry], name: RunnerName

@@ -123,7 +123,7 @@ def test_removal_leaves_no_trace_in_any_file(gallery):
     gallery = Gallery(gallery.folder)
     writer = gallery.writer("Writer B")
     for sample_id in (None, writer.samples[0].id):
-        gallery.write_cache("model", ARRAYS, revision=gallery.revision(), sample_id=sample_id)
+        gallery.write_cache("model", ARRAYS, revision=gallery.revision(), owner=sample_id)
     traces = [ARRAYS["embeddings"].tobytes(), *(scrawl(n).xy.tobytes() for n in (1, 2, 3))]
     traces += [text.encode() for text in ("Writer B", writer.id, writer.samples[0].digest)]
 
@@ -141,7 +141,7 @@ def test_caches_survive_additions_but_cannot_come_back_after_a_removal(gallery):
     revision, kept = gallery.revision(), gallery.writer("Writer A").samples[0].id
     gallery.add("Writer D", scrawls(9))
     gallery.write_cache("head", ARRAYS, revision=revision)
-    gallery.write_cache("model", ARRAYS, revision=revision, sample_id=kept)
+    gallery.write_cache("model", ARRAYS, revision=revision, owner=kept)
     gallery.add("Writer E", scrawls(10))
     np.testing.assert_equal(gallery.read_cache("head"), ARRAYS)
     gallery.remove("Writer B")

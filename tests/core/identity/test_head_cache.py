@@ -88,6 +88,30 @@ def test_one_more_writer_reads_nobody_else_again(gallery, monkeypatch):
     assert len(reads) == 1
 
 
+def test_after_a_removal_a_new_process_sorts_nobody_elses_writing_again(gallery, monkeypatch):
+    fitted(gallery.folder)
+    gallery.remove("0")
+    monkeypatch.setattr(head_cache, "styles_in", lambda *_: pytest.fail("It was sorted again."))
+    assert len(fitted(gallery.folder).counts) == WRITERS - 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda gallery: gallery.remove("4"),
+        lambda gallery: gallery.merge("4", "5"),
+        lambda gallery: gallery.remove_sample(gallery.writer("4").samples[0].id),
+        lambda gallery: gallery.move_sample(gallery.writer("4").samples[0].id, "5"),
+    ],
+)
+def test_a_writers_styles_go_when_any_of_their_writing_does(gallery, change):
+    fitted(gallery.folder)
+    theirs, others = (gallery.layout.caches(gallery.writer(name).id) for name in "46")
+    assert theirs.exists()
+    change(gallery)
+    assert others.exists() and not theirs.exists()
+
+
 def test_a_damaged_sample_counts_again_once_it_is_enrolled_again(gallery):
     expected = fitted(gallery.folder).to_arrays()
     gallery.layout.sample(gallery.writer("4").samples[0].id).write_bytes(b"damaged")

@@ -74,12 +74,14 @@ class Crew:
         stage: str = "",
         *,
         series: Hashable = None,
+        meanwhile: Callable[[], object] = tuple,
     ) -> Generator[Result | SampleError, None, None]:
         """`job(engine, item)` for each item in order, or the SampleError that it raised.
 
         The job and the items must be picklable. It may run for items that are never asked for, or
         twice, so it must change nothing but caches. If the caller stops early, what was begun is
-        kept for a call that names the same `series` and goes on with the next item.
+        kept for a call that names the same `series` and goes on with the next item. `meanwhile` is
+        work of the caller's own, which it does while the helpers begin.
         """
         with ExitStack() as stack:
             if shared := not self._busy and self._hire(len(items)):
@@ -91,18 +93,20 @@ class Crew:
                     self._abandon()
             for done, item in enumerate(items):
                 listener(Progress(stage, done, len(items)))
-                if not shared:
-                    yield _attempt(job, self._engine, item)
-                    continue
-                if not done:
+                if shared and not done:
                     with importing():
                         from core.models.threads import one_thread
                     stack.enter_context(one_thread())
-                last = done + AHEAD * (1 + len(self._helpers))
+                last = done + AHEAD * (1 + len(self._helpers)) if shared else 0
                 for later in items[done + len(self._begun) : last]:
                     self._begun.append(task := _Task(job, later, Path.cwd()))
                     self._open.put(task)
-                yield self._finish(self._begun.popleft())
+                if not done:
+                    meanwhile()
+                if shared:
+                    yield self._finish(self._begun.popleft())
+                else:
+                    yield _attempt(job, self._engine, item)
 
     def all(
         self,
@@ -110,10 +114,12 @@ class Crew:
         items: Sequence[Item],
         listener: Listener = ignore,
         stage: str = "",
+        *,
+        meanwhile: Callable[[], object] = tuple,
     ) -> list[Result]:
         """As `each`, but the first SampleError is raised."""
         results = []
-        for result in self.each(job, items, listener, stage):
+        for result in self.each(job, items, listener, stage, meanwhile=meanwhile):
             if isinstance(result, SampleError):
                 raise result
             results.append(result)

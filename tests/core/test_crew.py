@@ -40,6 +40,14 @@ def test_both_processes_work_and_results_and_progress_come_in_order(crew):
     assert [(p.stage, p.done, p.total) for p in seen] == [("Working", n, 200) for n in range(200)]
 
 
+@pytest.mark.parametrize("alone", [False, True])
+def test_the_callers_own_work_is_done_once_and_before_the_first_result(crew, alone):
+    crew, events = Crew(Stand(), lambda: Stand) if alone else crew, []
+    for item, _ in crew.each(WORK, range(3), meanwhile=lambda: events.append("own")):
+        events.append(item)
+    assert events == ["own", 0, 1, 2]
+
+
 def test_a_few_items_or_one_core_start_no_helper(monkeypatch):
     crew = Crew(Stand(), lambda: pytest.fail("A helper was started."))
     assert items_of(crew.all(WORK, range(5))) == list(range(5))

@@ -75,11 +75,13 @@ def enroll(
 
     with output.progress_bar() as listener:
         enrolled = _store(engine, batch, writers, folder, session, hints, listener)
-        if enrolled:
-            engine.warm_up(listener)
-        warnings = engine.crew.all(_warnings, enrolled, listener, "Checking the writers")
-    for each, theirs in zip(enrolled, warnings, strict=True):
-        _report(each.added, theirs, as_json=as_json)
+        fit, names = partial(engine.warm_up, listener), [e.added.writer.name for e in enrolled]
+        doubted = engine.crew.all(
+            _doubts, enrolled, listener, "Checking the writing", meanwhile=fit
+        )
+        advice = engine.crew.all(Engine.advice, names, listener, "Checking the writers")
+    for each, first, rest in zip(enrolled, doubted, advice, strict=True):
+        _report(each.added, (*first, *rest), as_json=as_json)
     output.messages(engine.take_notices())
     batch.finish()
 
@@ -131,13 +133,13 @@ def _store(
     return [each.result() for each in stored]
 
 
-def _warnings(engine: Engine, enrolled: _Enrolled) -> tuple[str, ...]:
+def _doubts(engine: Engine, enrolled: _Enrolled) -> list[str]:
+    """As sentences. They need no head, and so need not wait for the fit."""
     name, found = enrolled.added.writer.name, enrolled.doubts
     if found is None:
         nobody = partial(engine.identifier_of, writers={})
         found = doubts(name, list(map(engine.stored, enrolled.entries)), nobody)
-    sentences = (f"{doubt.sentence(name, enrolled.titles)} {REMEDY}" for doubt in found)
-    return *sentences, *engine.advice(name)
+    return [f"{doubt.sentence(name, enrolled.titles)} {REMEDY}" for doubt in found]
 
 
 def _report(added: Added, warnings: tuple[str, ...], *, as_json: bool) -> None:

@@ -10,7 +10,6 @@ import click
 import numpy as np
 
 from core.collector import importing
-from core.errors import SampleError
 from core.formats import Hints, read_sample
 from core.formats.hints import AmbiguityError
 from core.formats.saving import save_private
@@ -69,10 +68,12 @@ class _Scans:
 
     def describe(self, scan: Scan, path: Path) -> tuple[dict[str, Any], str]:
         """A scan without handwriting is refused, but its picture still shows why."""
+        with importing():
+            from core.models.page_reader import count_lines
+
         overlays = self._engine.overlays(scan)
         saved = [self._save(scan, each, path, self._picture) for each in overlays if self._picture]
-        if not (lines := sum(len(each.lines) for each in overlays)):
-            raise SampleError(max(overlays, key=lambda each: bool(each.left_out)).refusal)
+        lines = sum(len(each.lines) for each in overlays) or count_lines(scan)  # which refuses it
         (height, width), pages = scan.pages[0].shape[:2], len(scan.pages)
         read = [_of_page(overlay) for overlay in overlays]
         for page, file in zip(read, saved, strict=False):

@@ -7,8 +7,10 @@ writing beside it, and ink that is added changes only the frames near it.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from core.ink.figures import KNOTS, MEASURES, measures_of
 from core.letter_height import Flags, Floats, vertical_runs
 
 Points = NDArray[np.complex128]  # x + iy
@@ -21,6 +23,11 @@ SMALL = 0.6  # of that unit; smaller strokes, such as dots, are not magnified fu
 THIN = 0.05  # of a stroke's movements along one axis; less along the other is a wobble
 SPANS = (5, 24)  # steps to either side in about a letter and about a word
 FEATURES = 13  # of a step
+OUTLINE = slice(0, KNOTS, 3)  # the knots by which a frame is told its whole stroke's shape
+PLACES = len(range(KNOTS)[OUTLINE]) + 1  # those, and its own
+PERIODS = 60, 10  # steps back at which a path may repeat itself, and frames for which it has to
+LOCAL, WHOLE = FRAME * FEATURES, 2 * PLACES + MEASURES + 3  # a frame's features of either sort
+_SHARES = np.linspace(0, 1, KNOTS)
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class Trace:
     frames: Indices  # (strokes,)
     sizes: Floats  # (strokes,) of its typical movement
     units: Floats  # (strokes,) the same among its neighbours
+    measures: NDArray[np.float32]  # (frames, MEASURES + 3) that hold whichever way up it lies
 
     @classmethod
     def of(cls, xy: Floats, start: Flags) -> "Trace":
@@ -53,10 +61,33 @@ class Trace:
         steps = FRAME * frames
         rank = np.arange(steps.sum()) - (steps.cumsum() - steps).repeat(steps)
         places = along[firsts].repeat(steps) + rank * (lengths / (steps - 1)).repeat(steps)
-        return cls(np.interp(places, along, points), frames, sizes, units)
+        path = np.interp(places, along, points)
+        knots = np.interp(along[firsts, None] + lengths[:, None] * _SHARES, along, points)
+        measures = np.empty((frames.sum(), MEASURES + 3), np.float32)
+        measures[:, :MEASURES] = measures_of(knots, units).repeat(frames, axis=0)
+        measures[:, -3] = 2 * (rank[::FRAME] + FRAME / 2) / steps.repeat(frames) - 1
+        measures[:, -2] = np.log(frames).repeat(frames) - 1
+        measures[:, -1] = _periodic(path, units.repeat(steps))
+        return cls(path, frames, sizes, units, measures)
 
     def features(self) -> NDArray[np.float32]:
-        """(frames, FRAME * FEATURES), near unit scale. Where there is no ink they are 0."""
+        """(frames, LOCAL + WHOLE), near unit scale. Where there is no ink they are 0."""
+        return np.concatenate([self._local(), self._outlines(), self.measures], axis=1)
+
+    def _outlines(self) -> NDArray[np.float32]:
+        """Of each frame's stroke, with the frame's own place in it."""
+        steps = FRAME * self.frames
+        rows = (steps.cumsum() - steps)[:, None] + (steps[:, None] - 1) * _SHARES[OUTLINE]
+        knots = self.points[np.rint(rows).astype(np.int64)]
+        centres = knots.mean(axis=1, keepdims=True)
+        scales = 1 / (np.abs(knots - centres).mean(axis=1) + 0.2 * self.units)
+        places = np.column_stack([knots.repeat(self.frames, axis=0), self.points[2::FRAME]])
+        places = (places - centres.repeat(self.frames, axis=0)) * scales.repeat(self.frames)[
+            :, None
+        ]
+        return places.astype(np.complex64).view(np.float32).clip(-3, 3)
+
+    def _local(self) -> NDArray[np.float32]:
         count, steps = len(self.points), FRAME * self.frames
         reach, points = SPANS[-1], self.points - self.points[0]
         padded = points.take(np.arange(-reach - 1, count + reach), mode="clip")
@@ -79,7 +110,20 @@ class Trace:
         table[:, 10] = np.log(np.minimum(lengths[0], 30) + 0.02) + 1.4
         table[steps.cumsum() - steps, 11] = 2  # the pen is in the air
         table[:, 12] = 0.5
-        return table.reshape(-1, FRAME * FEATURES)
+        return table.reshape(-1, LOCAL)
+
+
+def _periodic(path: Points, units: Floats) -> Floats:
+    """For each frame, how well the headings up to it repeat earlier ones, as a border's do."""
+    longest, run = PERIODS
+    moves = (path[1:] - path[:-1]) / units[1:]
+    headings = np.zeros(longest + len(path), np.complex64)
+    headings[longest + 1 :] = moves / (np.abs(moves) + 0.01)
+    recent = sliding_window_view(headings, longest + 1)[1::2]  # every other step is enough
+    matches = (recent[:, :-FRAME] * recent[:, -1:].conj()).real
+    sums = (matches[::2] + matches[1::2]).cumsum(axis=0)
+    sums[run:] -= sums[:-run].copy()
+    return np.asarray(-1 - np.log(1.02 - (sums.max(axis=1) / (2 * run)).clip(max=1)))
 
 
 def _sizes(xy: Floats, start: Flags) -> Floats:

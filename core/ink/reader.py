@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load
 
-from core.ink.frames import FRAME, NEIGHBOURS, SMALL, SPANS, Indices, Trace
+from core.ink.figures import PAST
+from core.ink.frames import FRAME, NEIGHBOURS, PERIODS, SMALL, SPANS, Indices, Trace
 from core.ink.ink import Ink
 from core.ink.layout import Drawing, InkLayout
 from core.ink.network import DRAWING, REACH, WAYS, scores_of
@@ -20,20 +21,23 @@ from core.ink.normalise import STEPS_PER_WORD, normalise
 from core.letter_height import Flags, Floats
 from core.orientation import Orientation
 
-NOT_WRITING = "This is a scribble or a drawing, not handwriting."
+NOT_WRITING = "This is a scribble, a drawing or one shape over and over, not handwriting."
 
 MOST_ODDS = 6.0  # a frame's log odds count up to this, so that no one letter outweighs its line
-REFUSING = 20.0  # the sum of those from which strokes are a drawing: more than one odd letter has
-CHANGING = 30.0  # what each change between writing and drawing takes besides
+REFUSING = 15.0  # the sum of those from which strokes are a drawing: more than one odd letter has
+CHANGING = 35.0  # what each change between writing and drawing takes besides
 CONVINCING = 80.0  # the sum for writing that must be left beside a drawing: about a word's
 LARGE = 3.0  # times the size of the writing's strokes, which capitals do not reach
 LEANING = (4.5, -0.25)  # added to a frame's log odds if there is a drawing: theirs, and others'
 CLEAR = 2.0  # log odds for writing, by the frame, of nearly all real lines
 FLAT = 30  # of the encoders' steps to a frame; writing has about 5, and a ruled line hundreds
-TURNING, MIRRORING = 0.65, 0.75  # share of the frames' votes that must be for it
-LEAD = 3.0  # votes beyond that share, so that it takes a word or so
+# The share of the frames' votes that each way needs. Upright writing hardly ever looks sideways.
+# Strokes that are drawn upward make it look upside down, and columns make it look mirrored.
+SHARES = (1.0, 0.5, 0.6, 0.5, 0.75, 0.75, 0.7, 0.75)
+LEAD = 6.0  # votes beyond that share, so that it takes a word or so
 # What a stroke's evidence depends on: strokes to either side for its size, then frames.
 NEAR_STROKES, NEAR_FRAMES = NEIGHBOURS + 1, REACH + SPANS[-1] // FRAME + 1
+PAST_FRAMES = NEAR_FRAMES + PERIODS[0] // FRAME + PERIODS[1]  # what it may repeat lies further back
 FRAMES, SIZE = DRAWING + 1, DRAWING + 2  # the last columns of the evidence
 
 
@@ -67,27 +71,28 @@ class InkReader:
             return known
         changed = max(int(np.count_nonzero(start[:size])) - 1 - NEAR_STROKES, 0)
         before = np.append(0, known[:changed, FRAMES].cumsum())
-        kept = _back(before, changed)
-        first = max(_back(before, kept) - NEAR_STROKES, 0)
+        kept = _back(before, changed, NEAR_FRAMES)
+        first = min(_back(before, kept, PAST_FRAMES), _back(before, kept, REACH) - PAST)
+        first = max(first - NEAR_STROKES, 0)
         point = np.flatnonzero(start)[first]
-        return np.concatenate(
-            [known[:kept], self._weighed(xy[point:], start[point:])[kept - first :]]
-        )
+        fresh = self._weighed(xy[point:], start[point:], kept - first)
+        return np.concatenate([known[:kept], fresh])
 
-    def _weighed(self, xy: Floats, start: Flags) -> Floats:
+    def _weighed(self, xy: Floats, start: Flags, first: int) -> Floats:
+        """The evidence of the strokes from `first` on."""
         trace = Trace.of(xy, start)
-        features = trace.features()
+        features, skipped = trace.features(), trace.frames[:first].sum()
+        frames, sizes, units = trace.frames[first:], trace.sizes[first:], trace.units[first:]
         blank = np.zeros((REACH, features.shape[1]), np.float32)
-        scores = scores_of(np.concatenate([blank, features, blank]), _weights())
+        scores = scores_of(np.concatenate([blank, features, blank])[skipped:], _weights())
         table = np.ones((len(scores), FRAMES + 1))
         votes = np.exp(scores[:, :WAYS].astype(np.float64).clip(-300, 300))
         total = votes.sum(axis=1)
         table[:, :WAYS] = votes / total[:, None]
         table[:, DRAWING] = (scores[:, DRAWING] - np.log(total)).clip(-MOST_ODDS, MOST_ODDS)
-        evidence = np.add.reduceat(table, trace.frames.cumsum() - trace.frames)
-        # A dot that is scribbled in is part of the writing, and no drawing.
-        evidence[:, DRAWING] *= np.minimum(trace.sizes / (SMALL * trace.units), 1) ** 2
-        return np.column_stack([evidence, trace.sizes])
+        evidence = np.add.reduceat(table, frames.cumsum() - frames)
+        evidence[:, DRAWING] *= _say(sizes / units)
+        return np.column_stack([evidence, sizes])
 
 
 layout_of = InkReader().layout  # for all but the embedder, whose live ink must not be displaced
@@ -103,9 +108,14 @@ def _weights() -> dict[str, NDArray[np.float32]]:
     }
 
 
-def _back(before: Indices, stroke: int) -> int:
-    """The last stroke that begins NEAR_FRAMES before `stroke`, from the frames before each."""
-    return max(int(np.searchsorted(before, before[stroke] - NEAR_FRAMES, "right")) - 1, 0)
+def _back(before: Indices, stroke: int, frames: int) -> int:
+    """The last stroke that begins so many `frames` before `stroke`, from the frames before each."""
+    return max(int(np.searchsorted(before, before[stroke] - frames, "right")) - 1, 0)
+
+
+def _say(sizes: Floats) -> Floats:
+    """Of strokes so many times the writing's size. A dot that is scribbled in is no drawing."""
+    return np.asarray(np.minimum(sizes / SMALL, 1) ** 2)
 
 
 def _drawn(evidence: Floats, ink: Ink) -> Flags:
@@ -115,9 +125,10 @@ def _drawn(evidence: Floats, ink: Ink) -> Flags:
     if drawn.any():
         if odds[~drawn].sum() > -CONVINCING:
             return np.full(len(odds), odds.sum() > REFUSING)
+        sizes = evidence[:, SIZE] / np.quantile(evidence[~drawn, SIZE], 0.75)
         # The first line of a drawing looks like underlining, but would spoil the writing's size.
-        large = evidence[:, SIZE] > LARGE * np.quantile(evidence[~drawn, SIZE], 0.75)
-        return _likeliest(odds + evidence[:, FRAMES] * np.where(large, *LEANING))
+        leaning = evidence[:, FRAMES] * np.where(sizes > LARGE, *LEANING)
+        return _likeliest(np.minimum(odds, odds * _say(sizes)) + leaning)
     # A ruled line is too few frames to judge, but the encoders would take its wobble for words.
     doubtful = odds.sum() > -CLEAR * frames
     return drawn | (doubtful and len(normalise(ink)) > max(FLAT * frames, STEPS_PER_WORD))
@@ -151,9 +162,10 @@ def _drawings(drawn: Flags, ink: Ink) -> tuple[Drawing, ...]:
 
 def _way(evidence: Floats) -> InkLayout:
     """Which way up these strokes lie."""
-    totals = evidence.sum(axis=0)
-    mirrored, turns = divmod(best := int(totals[:WAYS].argmax()), 4)
-    if totals[best] <= (MIRRORING if mirrored else TURNING) * totals[FRAMES] + LEAD:
+    mirrored, turns = divmod(best := int(evidence[:, :WAYS].sum(axis=0).argmax()), 4)
+    leads = (evidence[:, best] - SHARES[best] * evidence[:, FRAMES]).cumsum()
+    # A lead that was once reached need not be kept, or growing ink would turn to and fro.
+    if leads.max(initial=0) <= LEAD or leads[-1] <= 0:
         return InkLayout()
     # An unknown script that runs from right to left passes for a known one in a mirror, and as
     # surely. So ink that needs nothing but that flip stays as it is.

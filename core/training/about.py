@@ -65,8 +65,8 @@ def about_of(
     seen -= {hashed(item.writer, item.source, item.page) for item in held_out}
     seen |= Seen.by([parent] if parent else []).hashes
     return {
-        # The folder of fonts is a path on the trainer's machine.
-        "recipe": {name: value for name, value in settings_of(recipe).items() if name != "fonts"},
+        # These folders are paths on the trainer's machine.
+        "recipe": {k: v for k, v in settings_of(recipe).items() if k not in ("fonts", "drawings")},
         "started_from": parent and parent.fingerprint,
         "seconds": round(seconds),
         "device": device,

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
+from scipy.interpolate import make_interp_spline
 
 from core.ink.frames import Points
 from core.letter_height import Floats
@@ -102,6 +103,24 @@ def _joined_dots(movements: float, random: Generator) -> Points:
     return path + _drift(len(path), random)
 
 
+def _spline(movements: float, random: Generator) -> Points:
+    """Through random places, with uneven hops between them."""
+    count = int(1.3 * movements) + 4
+    knots = 0.5 * random.normal(size=2 * count).view(np.complex128)
+    places = np.arange((count - 1) * POINTS + 1) / POINTS
+    path = make_interp_spline(range(count), knots, k=random.choice([1, 1, 3]))(places)
+    return np.asarray(path + _drift(len(path), random))
+
+
+def _harmonics(movements: float, random: Generator) -> Points:
+    """A few waves on each axis, as in Lissajous figures."""
+    count, waves = int(POINTS * max(movements, 5)), random.integers(1, 5)
+    rates = random.uniform(0.12, 1.3, (2, waves, 1)) * np.pi / POINTS
+    swings = np.sin(rates * np.arange(count) + random.uniform(0, 7, rates.shape))
+    across, down = (swings * random.uniform(0.3, 1, rates.shape)).sum(axis=1) * 0.7 / waves**0.5
+    return np.asarray(across + 1j * down + _drift(count, random))
+
+
 def _ruled(movements: float, random: Generator) -> Points:
     """Straight lines end to end, of very uneven length, square to the page or at any angle."""
     count = max(round(movements), 1)
@@ -163,7 +182,7 @@ def smoothed(path: Points, radius: int) -> Points:
 
 SCRIBBLES: tuple[Figure, ...] = (
     *(_tangle, _swings) * 2,
-    *(_walk, _meander, _joined_dots, _ruled),
+    *(_walk, _meander, _joined_dots, _ruled, _spline, _harmonics),
 )
 
 
@@ -173,13 +192,13 @@ def _scribble(random: Generator) -> Figure:
 
 def _unbroken(movements: float, random: Generator) -> list[Points]:
     figure = (_periodic, _ruled, _scribble(random))[min(int(random.integers(6)), 2)]
-    path = figure(movements, random)
+    path = figure(movements * random.choice([0.3, 1, 1]), random)
     lifts = random.integers(1, 12) * (random.random() < 0.3)
     return np.split(path, np.unique(random.integers(2, len(path) - 1, lifts)))
 
 
 def _like_words(movements: float, random: Generator) -> list[Points]:
-    figure, length, gap = _scribble(random), between(4, 20, random), random.uniform(0.1, 1.8)
+    figure, length, gap = _scribble(random), between(3, 20, random), between(0.1, 4, random)
     figure = _outline if random.random() < 0.1 else figure
     strokes, left = [], 0.0
     for _ in range(int(movements / length) + 1):
@@ -286,19 +305,19 @@ def _diagram(movements: float, random: Generator) -> list[Points]:
 
 
 ARRANGEMENTS = {
-    _unbroken: 0.22,
-    _like_words: 0.25,
+    _unbroken: 0.28,
+    _like_words: 0.35,
     _repeated: 0.08,
     _hatching: 0.05,
-    _picture: 0.16,
-    _diagram: 0.24,
+    _picture: 0.1,
+    _diagram: 0.14,
 }
 
 
 def doodle(random: Generator) -> list[Points]:
     """Its strokes: up to about as much movement as a line of writing has."""
     arrange = list(ARRANGEMENTS)[random.choice(len(ARRANGEMENTS), p=list(ARRANGEMENTS.values()))]
-    return by_hand(arrange(between(20, 130, random), random), random)
+    return by_hand(arrange(between(15, 110, random), random), random)
 
 
 def by_hand(strokes: list[Points], random: Generator) -> list[Points]:

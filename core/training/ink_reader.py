@@ -12,20 +12,24 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.ink.frames import FEATURES, FRAME, Trace
+from core.ink.frames import LOCAL, WHOLE, Trace
 from core.ink.ink import Ink
 from core.ink.network import DRAWING, REACH, WAYS, layer_shapes, scores_of
+from core.ink.reader import MOST_ODDS
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.letter_height import Flags
 from core.training.corpus import Item
 from core.training.ink_scenes import scene
+from core.training.line_art import families_in
 from core.training.recipes import Recipe
 
 LENGTH = 512  # frames in a row of a batch: about five scenes
 BLANK = -100  # the label of a frame without ink, which the loss passes over
 SHOWINGS = 7  # of a scene, on average: making one costs as much as learning from it twice
-MOST_SCENES = 120_000  # about 1 GB
-TURNING = 0.25  # its weight in the loss: which way is up is the easier question
+MOST_SCENES = 120_000  # about 1.5 GB
+TURNING = 0.4  # its weight in the loss: which way is up is the easier question
+RUNS = 1.0  # the weight of whole runs' loss beside that of single frames
+FEWEST = 6  # frames in a run that can be judged: a letter or two
 INVENTED = 0.05  # share of the lines; the demonstration's writers have to count as writing
 INVENTED_LINES = 300
 
@@ -35,7 +39,12 @@ class Network(nn.ModuleDict):
         super().__init__({name: nn.Linear(*shape) for name, shape in layer_shapes(width).items()})
 
     def forward(self, frames: Tensor) -> Tensor:
-        return torch.as_tensor(scores_of(frames, dict(self.named_parameters()), torch))
+        weights: dict[str, Tensor] = dict(self.named_parameters())
+        if torch.is_autocast_enabled(device := frames.device.type):
+            # Autocast would add the biases in full precision, and so double the time of a step.
+            half = torch.get_autocast_dtype(device)
+            frames, weights = frames.to(half), {name: w.to(half) for name, w in weights.items()}
+        return torch.as_tensor(scores_of(frames, weights, torch, torch.relu))
 
     def loss(self, frames: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
         """The loss, and the share of frames that are right."""
@@ -46,7 +55,21 @@ class Network(nn.ModuleDict):
         odds = scores[:, DRAWING] - scores[:, :WAYS].logsumexp(1)
         inked, drawn = (labels != BLANK).float(), (labels == DRAWING).float()
         telling = functional.binary_cross_entropy_with_logits(odds, drawn, inked) / inked.mean()
-        return telling + TURNING * turning.nan_to_num(), right
+        return telling + RUNS * _run_loss(odds, labels) + TURNING * turning.nan_to_num(), right
+
+
+def _run_loss(odds: Tensor, labels: Tensor) -> Tensor:
+    """Of each run of writing or drawing as a whole, which is how the reader decides.
+
+    Only the few runs near the limit have a say, so it dwells on the hard ones, however short.
+    """
+    kinds, runs, frames = labels.unique_consecutive(return_inverse=True, return_counts=True)
+    sums = odds.new_zeros(len(kinds)).index_add(0, runs, odds.clamp(-MOST_ODDS, MOST_ODDS))
+    drawn, judged = (kinds == DRAWING).float(), ((kinds != BLANK) & (frames >= FEWEST)).float()
+    total = functional.binary_cross_entropy_with_logits(
+        sums / (frames + FEWEST) * 2, drawn, judged, reduction="sum"
+    )
+    return total / judged.sum().clamp(min=1)
 
 
 class InkReaderBatches:
@@ -57,12 +80,13 @@ class InkReaderBatches:
         sizes = Counter(item.corpus for item in items)  # so that a small corpus's script counts
         self._bounds = np.cumsum([sizes[item.corpus] ** -0.7 for item in items])
         self._count = min(5 * recipe.steps * recipe.batch // SHOWINGS + 1, MOST_SCENES)
+        self._drawings = families_in(recipe.drawings)
         self._scene = cache(self._made)
 
     def draw(self, random: np.random.Generator) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """(batch, LENGTH + 2 * REACH, features) frames, and (batch, LENGTH) classes."""
         total = self._recipe.batch * (LENGTH + 2 * REACH)
-        frames, labels = np.zeros((total, FRAME * FEATURES), np.float32), np.full(total, BLANK)
+        frames, labels = np.zeros((total, LOCAL + WHOLE), np.float32), np.full(total, BLANK)
         first = REACH
         while first < total:
             path, written = self._scene(int(random.integers(self._count)))
@@ -77,7 +101,8 @@ class InkReaderBatches:
         return frames.reshape(*shape, -1), labels.reshape(shape)[:, REACH:-REACH].copy()
 
     def _made(self, number: int) -> tuple[Trace, Flags]:
-        return scene(self._line, np.random.default_rng([self._recipe.seed, number, 1]))
+        random = np.random.default_rng([self._recipe.seed, number, 1])
+        return scene(self._line, self._drawings, random)
 
     def _line(self, random: np.random.Generator) -> Ink:
         if random.random() < INVENTED:

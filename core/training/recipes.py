@@ -36,6 +36,7 @@ class Recipe:
     streams: int = 2  # of DeepWriter
     ratio: float = 0.1  # share of an image's patches that DeepWriter reads
     fonts: str = ""  # the folder of those in which the page reader meets print; else the system's
+    drawings: str = ""  # a folder of SVG line art, which the ink reader meets besides its own
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ READERS = {
         ("ink",),
         "core.training.ink_reader:Network",
         "core.training.ink_reader:InkReaderBatches",
+        ("drawings",),
     ),
 }
 
@@ -91,7 +93,7 @@ RECIPES = {
     "rhs-fixed": replace(_RHS, sampling="fixed"),
     "deepwriter": _DEEPWRITER,
     "half-deepwriter": replace(_DEEPWRITER, streams=1, ratio=0.2),
-    "ink-reader": Recipe("ink-reader", 10_000, 12, 0.006, 0.05, width=80),
+    "ink-reader": Recipe("ink-reader", 30_000, 12, 0.006, 0.05, width=96),
     "page-reader": Recipe("page-reader", 54_000, 8, 0.004, 0.05, width=16, cooldown=0.5),
     "strip-reader": Recipe("strip-reader", 18_000, 64, 0.004, 0.05, width=16),
 }

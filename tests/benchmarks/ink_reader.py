@@ -14,8 +14,10 @@ from core.ink.reader import InkReader, layout_of
 from core.orientation import UPRIGHT, Orientation
 from core.training.corpus import read_packed, spread
 from tests.benchmarks.consulted_doodles import CONSULTED, drawn_unsteadily
+from tests.benchmarks.consulted_things import THINGS
 from tests.benchmarks.ink_robustness import height_of
-from tests.benchmarks.unseen_doodles import UNSEEN
+from tests.benchmarks.scribbles import SCRIBBLES, sampled
+from tests.benchmarks.unseen_doodles import UNSEEN, drawn_in_time
 from tests.junk import lying, one_below_another
 
 
@@ -72,13 +74,13 @@ def growing_writing(inks):
     )
 
 
-def doodles(kinds, count, lines):
+def doodles(kinds, draw, count, lines):
     """Alone, and between two real lines at one to eight times their letter height."""
     random, totals = np.random.default_rng(0), []
     for name, kind in kinds.items():
         rows = []
         for seed in range(count):
-            doodle = drawn_unsteadily(kind, seed)
+            doodle = draw(kind, seed)
             first, last = (lines[row] for row in random.integers(len(lines), size=2))
             sizes = 1, 8 ** random.random(), 1
             parts = [
@@ -132,9 +134,13 @@ def main(folder, few, each):
         turned_writing(spread(inks, few))
         growing_writing(spread(inks, few // 4))
         lines += spread(inks, few // 4)
-    for title, kinds in (("unseen doodles", UNSEEN), ("doodles that were consulted", CONSULTED)):
+    for title, kinds, draw in (
+        ("unseen doodles", UNSEEN, drawn_in_time),
+        ("doodles that were consulted", CONSULTED | THINGS, drawn_unsteadily),
+        ("plain scribbles", SCRIBBLES, sampled),
+    ):
         print(title)
-        doodles(kinds, each, lines)
+        doodles(kinds, draw, each, lines)
     timing(lines[::-1])
 
 

@@ -1,155 +1,119 @@
 """Doodles that have had no say in the ink reader's training or limits, for measuring alone.
 
-A kind whose result guides a change moves to `consulted_doodles`.
+A kind whose result guides a change moves to the consulted ones. A figure is strokes between
+slashes, each a curve through knots of two digits, x and y. A knot with a star is a corner.
 """
+
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
 
-from tests.benchmarks.consulted_doodles import lines, ring, several
+from core.ink.ink import Ink
 
-
-def curve(*knots):
-    return CubicSpline(range(len(knots)), knots)(np.linspace(0, len(knots) - 1, 14 * len(knots)))
-
-
-def both_sides(*strokes):
-    return [side for stroke in strokes for side in (-stroke.conj(), stroke)]
-
-
-def cat(random):
-    ear = lines(0.3 - 0.95j, 0.8 - 1j * random.uniform(1.3, 1.8), 0.9 - 0.4j)
-    whiskers = [lines(0.3 + 0.3j, 1.6 + 1j * y) for y in np.linspace(0, 0.7, random.integers(2, 4))]
-    head = [ring(0, 1, -1.5, -8), *both_sides(ear, ring(0.4 - 0.2j, 0.1), *whiskers)]
-    body = curve(-0.6 + 0.8j, -1.2 + 2.4j, 3.3j, 1.2 + 2.4j, 0.6 + 0.8j)
-    return head + [body, curve(1 + 2.9j, 2 + 2.7j, 1.9 + 1.7j, 2.4 + 1.2j)] * random.integers(2)
-
-
-def tulip(random):
-    foot = random.normal(0, 0.3) + 1j * random.uniform(2, 3.5)
-    cup = np.r_[curve(-0.6 - 1j, -0.5 - 0.2j, 0, 0.5 - 0.2j, 0.6 - 1j),
-                lines(0.6 - 1j, 0.3 - 0.6j, -1.1j, -0.3 - 0.6j, -0.6 - 1j)]  # fmt: skip
-    leaf = np.r_[curve(0, 0.3 - 0.8j, 0.9 - 1.3j), curve(0.9 - 1.3j, 0.6 - 0.5j, 0)]
-    leaves = both_sides(leaf)[random.integers(2) :]
-    return [cup, curve(0, foot / 2 + 0.1, foot), *(foot + leaf for leaf in leaves)]
-
-
-def sun(random):
-    ways = 1j ** np.linspace(0, 4, random.integers(7, 15), endpoint=False)
-    return [ring(0, 1, -1, -7.5), *(way * lines(1.2, random.uniform(1.7, 2.3)) for way in ways)]
-
-
-def car(random):
-    w, h = random.uniform(2, 3), -1j * random.uniform(1.5, 2)
-    body = lines(-w, -w - 0.8j, -1.3 - 0.9j, h - 0.8, h + 0.7, 1.3 - 0.9j, w - 0.7j, w, -w)
-    windows = both_sides(lines(0.1 - 0.9j, 0.1 + 0.9 * h, 0.6 + 0.9 * h, 1 - 0.9j, 0.1 - 0.9j))
-    return [body, ring(-0.6 * w, 0.45), ring(0.6 * w, 0.45), *windows[: 2 * random.integers(2)]]
+FIGURES = {
+    "jellyfish": "14 21 40 61 74* 14 / 24 16 27 19 / 44 36 47 39 / 64 56 67 69",
+    "octopuses": "35 22 40 62 55 77 97* 68 56* 59* 46* 29* 36* 18 06* 26 35 / 33 33 / 53 53",
+    "swans": "02* 11 20 31 24 16 38 78 95* 66 45* 43 41 20 / 46 57 76",
+    "snakes": "07 25 47 65 77 85 82 91 93 96 79 66 49 26 07 / 91 90",
+    "hedgehogs": "07* 25* 23* 34* 42* 54* 62* 64* 83* 75* 95* 87* 07 / 37 38 / 67 68 / 26 26",
+    "turtles": "16 33 53 76* 16 / 75 84 95 86 76 / 26 28 38 36 / 56 58 68 66 / 16 07",
+    "whales": "06 13 43 66 85* 73* 84* 93* 87 58 18 06 / 23 21 10 / 23 31 40 / 15 15",
+    "rabbits": "34 21 30 44* 54* 60 71 64* 76 58 38 26 34 / 36 36 / 56 56 / 47 57",
+    "igloos": "08 14 42 74 88* 08 / 38 36 46 58 / 14 74 / 06 36 / 56 86",
+    "tadpoles": "35 23 04 06 27 35* 54 66 84 95",
+    "combs": "02* 92* 94* 04* 02 / 14 17 / 34 37 / 54 57 / 74 77 / 94 97",
+    "pretzels": "27 55 72 51 43 56 78 95 72* 41 12 05 28 45 33",
+    "giraffes": "01* 20* 31* 45* 85* 89* 79* 77* 47* 49* 39* 22* 02* 01 / 85 97",
+    "penguins": "40 22 16 28 68 76 62 40 / 33 26 47 66 53 / 32* 43* 52 / 28 19 / 68 79",
+    "brooms": "80 45 / 34* 56* 39* 06* 34 / 35 17 / 46 28",
+    "top hats": "07 97 / 27* 21* 71* 77 / 25 75",
+    "palms": "49 45 53 / 53 31 02 / 53 33 15 / 53 61 91 / 53 73 95",
+    "ducks": "03* 22 31 42 44* 64 93* 86 58 27 24* 03 / 32 32",
+    "bats": "43 22 01* 15* 25 36* 45 57* 65 76* 85* 91* 72 53* 52* 43",
+    "kettles": "28 14 33 63 84 78* 28 / 33 41 51 63 / 15* 03* 17",
+    "slugs": "08 36 66 73 84 87 68 08 / 73 61 / 83 91",
+    "wigwams": "08* 60 / 30* 98* 08 / 38* 45* 68",
+}
+BORDERS = {  # each goes on from where it ends, without a lift
+    "breakers": "08 36 43 62 73 64* 66 98",
+    "Greek key": "08* 01* 71* 75* 45* 43* 23* 28* 98",
+    "bunting": "01* 71* 47* 11* 91",
+    "barbed wire": "05* 45* 33* 67* 55* 63* 37* 55* 95",
+}
 
 
-def gulls(random):
-    wing = curve(0, 0.4 - 1j * random.uniform(0.3, 0.5), 1 - 0.3j)
-    bird, places = np.r_[-wing.conj()[::-1], wing], random.random((random.integers(6, 14), 2))
-    return [at + bird * complex(*random.normal([1, 0], 0.2)) for at in places @ [12, 5j]]
+def _knots(stroke):
+    words = stroke.split()
+    return np.array([complex(int(w[0]), int(w[1])) for w in words]), ["*" in w for w in words]
 
 
-def snail(random):
-    t = np.linspace(0, 2 * np.pi * random.integers(2, 5), 130)
-    body = curve(0.7 + 0.7j, 1.3, 1.7 - 0.3j, 1.8 + 0.5j, 1 + 1.2j, -0.5 + 1.2j, -1.7 + 1.1j)
-    feelers = [lines(1.6 - 0.3j, x - 1j) for x in (1.4, 2)]
-    return [1j * t / t[-1] * np.exp(1j * t), body, *feelers]
+def _curve(knots, corners):
+    cuts = sorted({0, *np.flatnonzero(corners), len(knots) - 1})
+    pieces = [
+        CubicSpline(range(last - first + 1), knots[first : last + 1])(
+            np.linspace(0, last - first, 20 * (last - first))
+        )
+        for first, last in pairwise(cuts)
+    ]
+    return np.concatenate(pieces)
 
 
-def butterfly(random):
-    w = random.uniform(1.3, 2)
-    wings = np.r_[curve(-0.4j, 0.6 * w - 1.4j, w - 1j, 0.7 * w - 0.2j, 0.1),
-                  curve(0.1, 0.7 * w + 0.5j, 0.5 * w + 1.2j, 0.5j)]  # fmt: skip
-    body = ring(0, 0.8, -1.6, 4.8)
-    feeler = curve(-0.8j, 0.15 - 1.4j, 0.45 - 1.6j)
-    return [0.15 * body.real + 1j * body.imag, *both_sides(wings, feeler)]
+def _slips(count, clumsy, random):
+    return random.normal(0, clumsy, (count, 2)) @ [1, 1j]
 
 
-def umbrella(random):
-    count, foot = random.integers(3, 6), 1j * random.uniform(1.5, 2.2)
-    hem = [ring(3 * (n + 0.5) / count - 1.5, 1.5 / count, -np.pi, 0)[::3] for n in range(count)]
-    handle = np.r_[lines(-0.2j, foot), ring(foot - 0.25, 0.25, 0, 3.2)]
-    return [ring(0, 1.5, -np.pi, 0), np.concatenate(hem), handle]
+def figures(text, random):
+    """One to six of them, each drawn anew, in a row or anywhere."""
+    parts, clumsy = list(map(_knots, text.split("/"))), random.uniform(0.08, 0.35)
+    ways, in_a_row = random.choice([1, 1, -1], len(parts)), random.random() < 0.7
+    strokes = []
+    for number in range(random.integers(1, 7)):
+        place = 12 * number if in_a_row else 35 * complex(*random.random(2))
+        size = np.exp(_slips(1, 0.1, random))
+        for (knots, corners), way in zip(parts, ways, strict=True):
+            path = _curve(knots + _slips(len(knots), clumsy, random), corners)
+            strokes.append(place + size * path[::way])
+    return strokes
 
 
-def balloon(random):
-    skin, u = ring(0, 0.8, 1.6, -4.8), np.linspace(0, 1, 40)
-    string = 0.15 * np.sin(random.uniform(4, 12) * u) + 1j * (1.2 + random.uniform(1.5, 3) * u)
-    knot = lines(1j, -0.15 + 1.2j, 0.15 + 1.2j, 1j)
-    return [skin.real + 1.25j * skin.imag, knot, string]
+def border(text, random):
+    (knots, corners), count = _knots(text), random.integers(4, 11)
+    knots = np.concatenate([knots[:-1] + 9 * number for number in range(count)])
+    slips = _slips(len(knots), random.uniform(0.08, 0.35), random)
+    return [_curve(knots + slips, corners[:-1] * count)]
 
 
-def eye(random):
-    h = random.uniform(0.6, 0.9)
-    upper, lower = curve(-1.6, -1j * h, 1.6), curve(-1.6, 0.8j * h, 1.6)
-    roots = upper[6 : -4 : random.integers(4, 8)]
-    lashes = [lines(at, at + 0.25 * at.real - 0.45j) for at in roots]
-    return [upper, lower, ring(0, 0.75 * h), ring(0, 0.25 * h), *lashes]
+def dragon_curve(random):
+    folds = np.arange(1, random.integers(40, 130))
+    knots = 4 * (1j ** np.where(((folds & -folds) << 1) & folds, 1, -1).cumsum()).cumsum()
+    return [_curve(knots + _slips(len(knots), 0.3, random), [random.random() < 0.5] * len(knots))]
 
 
-def vine(random):
-    x = np.linspace(0, random.uniform(8, 16), 160)
-    stem = x + 0.5j * np.sin(random.uniform(0.6, 1.3) * x)
-    leaf = np.r_[curve(0, 0.5 - 0.25j, 1.1), curve(1.1, 0.5 + 0.25j, 0)]
-    roots = enumerate(stem[8 :: random.integers(10, 20)])
-    return [stem, *(at + leaf * np.exp(1j * random.normal((-1) ** n, 0.2)) for n, at in roots)]
-
-
-def lightning(random):
-    corners = np.array([0, -0.8 + 1.5j, -0.1 + 1.4j, -0.8 + 3j, 0.9 + 0.9j, 0.2 + 1j, 0.9, 0])
-    return [lines(*corners + random.normal(0, 0.07, (8, 2)) @ [1, 1j])]
-
-
-def skyline(random):
-    count = random.integers(6, 14)
-    walls, roofs = random.uniform(0.7, 1.6, count + 1).cumsum(), -1j * random.uniform(1, 5, count)
-    outline = lines(*walls.repeat(2) + np.r_[0, roofs.repeat(2), 0])
-    windows = walls[:-1] + 0.25 + roofs + 0.3j
-    pane = 0.25 * lines(0, 1j, 1 + 1j, 1, 0)
-    return [outline, *(at + pane for at in windows[random.random(count) < random.random()])]
-
-
-def snowman(random):
-    balls = [ring(y * 1j, r, -1.5, -7.9) for y, r in ((0, 0.5), (1.2, 0.7), (2.8, 0.95))]
-    arm = lines(0.7 + 1.1j, 1.6 + 1j * random.uniform(0.3, 1.2))
-    hat = [lines(-0.6 - 0.5j, 0.6 - 0.5j), lines(-0.3 - 0.5j, -0.3 - 1.1j, 0.3 - 1.1j, 0.3 - 0.5j)]
-    buttons = [ring(1j * y, 0.06) for y in (0.9, 1.2, 1.5)]
-    return [*balls, *both_sides(ring(0.18 - 0.1j, 0.04), arm), *buttons, *hat * random.integers(2)]
-
-
-def cup(random):
-    rim, h = ring(0, 1), 1j * random.uniform(1.2, 2)
-    steam = [x + curve(-0.4j, 0.15 - 0.7j, -0.1 - 1.1j, 0.1 - 1.5j) for x in (-0.4, 0, 0.4)]
-    bowl = curve(-1, -0.8 + 0.8 * h, h, 0.8 + 0.8 * h, 1)
-    handle = ring(1 + 0.4 * h, 0.4, -1.5, 1.8)
-    return [rim.real + 0.25j * rim.imag, bowl, handle, *steam[random.integers(4) :]]
-
-
-def mushroom(random):
-    w, h = random.uniform(1, 1.5), 1j * random.uniform(1, 1.8)
-    cap = np.r_[curve(-w, -0.6 * w - 0.8j, -1.1j, 0.6 * w - 0.8j, w), lines(w, -w)]
-    spots = [ring(x - 1j * random.uniform(0.3, 0.7), 0.13) for x in (-0.5, 0, 0.5)]
-    return [cap, curve(-0.3, -0.4 + 0.8 * h, h, 0.4 + 0.8 * h, 0.3), *spots[random.integers(4) :]]
+def string_art(random):
+    pins, skip = random.integers(12, 30), random.integers(2, 5)
+    ends = 9 * np.exp(2j * np.pi * np.outer(np.arange(1, pins), [1, skip]) / pins)
+    return [_curve(pair + _slips(2, 0.3, random), []) for pair in ends]
 
 
 UNSEEN = {
-    "cats": several(cat, 1, 3),
-    "tulips": several(tulip, 2, 6),
-    "suns": several(sun, 1, 2),
-    "cars": several(car, 1, 4),
-    "gulls": gulls,
-    "snails": several(snail, 1, 3),
-    "butterflies": several(butterfly, 1, 4),
-    "umbrellas": several(umbrella, 2, 5),
-    "balloons": several(balloon, 2, 6),
-    "eyes": several(eye, 1, 3),
-    "vine": vine,
-    "lightning": several(lightning, 3, 8),
-    "skyline": skyline,
-    "snowmen": several(snowman, 1, 3),
-    "cups": several(cup, 1, 4),
-    "mushrooms": several(mushroom, 2, 6),
+    **{name: partial(figures, text) for name, text in FIGURES.items()},
+    **{name: partial(border, text) for name, text in BORDERS.items()},
+    "dragon curve": dragon_curve,
+    "string art": string_art,
 }
+
+
+def drawn_in_time(kind, seed):
+    """By a pen that slows in bends, on a tablet of 40, 100 or 200 points a second."""
+    random, rate, strokes = np.random.default_rng(seed), (40, 100, 200)[seed % 3], []
+    for stroke in kind(random):
+        path = gaussian_filter1d(stroke, 1.5, mode="nearest")
+        moves = np.diff(path)
+        bends = np.abs(np.angle(moves * np.r_[moves[0], moves[:-1]].conj()))
+        seconds = np.r_[0, np.abs(moves) ** (2 / 3) * (bends + 0.01) ** (1 / 3)].cumsum() / 18
+        points = np.interp(np.linspace(0, seconds[-1], 2 + int(rate * seconds[-1])), seconds, path)
+        strokes.append(np.rint(20 * np.column_stack([points.real, points.imag])))
+    return Ink.from_strokes(strokes)

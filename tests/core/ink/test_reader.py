@@ -9,10 +9,13 @@ from hypothesis.extra.numpy import arrays
 from core.formats import read_sample
 from core.ink.ink import Ink
 from core.ink.layout import AS_IT_IS, InkLayout
-from core.ink.reader import NOT_WRITING, InkReader, layout_of
+from core.ink.reader import FRAMES, NOT_WRITING, SIZE, InkReader, _way, layout_of
 from core.ink.synthetic import SENTENCES, synthetic_writer
 from core.orientation import UPRIGHT, Orientation
 from core.training.corpus import read_corpus
+from tests.benchmarks.consulted_doodles import CONSULTED, drawn_unsteadily
+from tests.benchmarks.consulted_things import THINGS
+from tests.benchmarks.scribbles import SCRIBBLES, sampled
 from tests.junk import drawing, junk, lying, one_below_another, squiggle
 
 LINES = [synthetic_writer(1).write(text) for text in SENTENCES[:3]]
@@ -23,6 +26,27 @@ WAYS = [Orientation(turns, mirrored) for turns in (1, 2, 3) for mirrored in (Fal
 def test_scribbles_lines_and_drawings_are_not_handwriting(seed):
     inks = junk(seed) | {"squiggle": squiggle(seed), "drawing": drawing(seed)}
     assert [name for name, ink in inks.items() if layout_of(ink).fault != NOT_WRITING] == []
+
+
+@pytest.mark.parametrize("name", ["umbrellas", "snails", "firs", "fish", "hearts"])
+def test_a_row_of_small_drawings_is_not_a_script(name):
+    rows = [drawn_unsteadily((CONSULTED | THINGS)[name], seed) for seed in range(10)]
+    assert sum(layout_of(row).fault == NOT_WRITING for row in rows) >= 9
+
+
+@pytest.mark.parametrize("rate", range(4))
+def test_scribbles_are_refused_at_any_sampling_rate(rate):
+    inks = [sampled(kind, seed) for kind in SCRIBBLES.values() for seed in range(rate, 20, 4)]
+    assert np.mean([layout_of(ink).fault == NOT_WRITING for ink in inks]) >= 0.9
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_a_name_that_is_written_again_and_again_is_handwriting(number):
+    assert layout_of(synthetic_writer(number).write("Anna Anna Anna Anna")) == AS_IT_IS
+
+
+def test_one_letter_over_and_over_is_refused_as_that():
+    assert "one shape over and over" in layout_of(synthetic_writer(0).write("o " * 8)).fault
 
 
 @pytest.mark.parametrize("number", range(16))
@@ -49,6 +73,13 @@ def test_turned_ink_is_set_upright_early_and_stays_so(way):
     ends = range(len(turned) // 2, len(turned), 80)
     assert {layout_of(turned[:end]) for end in ends} == {InkLayout(way)}
     np.testing.assert_array_equal(InkLayout(way).upright(turned).xy, LINES[0].xy)
+
+
+@pytest.mark.parametrize(("more", "turns"), [(0, 2), (12, 2), (20, 0)])
+def test_a_turn_outlasts_its_lead_but_not_its_share(more, turns):
+    evidence = np.zeros((2, SIZE + 1))
+    evidence[0, [2, FRAMES]], evidence[1, [1, FRAMES]] = 20, more
+    assert _way(evidence).orientation == Orientation(turns)
 
 
 def test_ink_that_may_be_an_unknown_script_from_right_to_left_is_never_flipped():

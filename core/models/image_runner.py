@@ -1,5 +1,6 @@
 """The CNN runner: DeepWriter's patch scanning along each line of a scan, or of drawn ink."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +20,11 @@ WHOLE = 14  # columns; overlapping windows would slight the ends of so short a s
 PADDED = 128  # pixels; the convolution library compiles its kernels anew for each width
 SHORTEST_INK = 1.5  # letter heights
 OUTLINE_PER_WORD = 360.0  # pixels of stroke outline in the strip of an average English word
+# A line of fewer words is read a second time, so much larger. In a script that the network knows
+# less well, the best size is less sure, and that takes a third off the errors.
+SHORT_LINE, CLOSER = 6.5, 4 / 3
+
+Scanned = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64]]
 
 
 class ImageRunner(Runner):
@@ -34,8 +40,21 @@ class ImageRunner(Runner):
 
     def _on_line(self, number: int, line: Line) -> Windows:
         embeddings, words, spans = self._scan(shrunk(line.fine))
+        if words.sum() < SHORT_LINE:
+            both = zip((embeddings, words, spans), self._scan_closely(line.fine), strict=True)
+            embeddings, words, spans = map(np.concatenate, both)
+            order = np.argsort(spans.sum(axis=1), kind="stable")
+            embeddings, words, spans = embeddings[order], words[order] / 2, spans[order]
         lines, pages = np.full(len(spans), number), np.full(len(spans), line.page)
         return Windows(embeddings, words, spans, lines, pages, line.corners(spans))
+
+    def _scan_closely(self, fine: Picture) -> Scanned:
+        """`_scan` of an enlarged strip, with words and columns as at the usual size."""
+        scale = CLOSER / FINE
+        embeddings, words, spans = self._scan(
+            cv2.resize(fine, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        )
+        return embeddings, words / CLOSER, (spans / CLOSER).astype(np.int64)
 
     def _on_ink(self, ink: Ink) -> Windows:
         trail = lay_out(ink)
@@ -52,9 +71,7 @@ class ImageRunner(Runner):
             ranks = len(trail.xy) - 1 - ranks[::-1, ::-1]
         return Windows.on_ink(embeddings, words, trail.points[ranks])
 
-    def _scan(
-        self, strip: Picture
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64]]:
+    def _scan(self, strip: Picture) -> Scanned:
         """Embeddings, words and first and last pixel columns of the windows along a strip.
 
         The network runs once over the strip, and overlapping windows share its maps.

@@ -45,3 +45,14 @@ def test_a_scans_windows_lie_on_its_writing(runner):
     for page, corners in zip(windows.pages, windows.corners.astype(int), strict=True):
         (left, top), (right, bottom) = corners[[0, 2]]
         assert pages[page][top:bottom, left:right].min() < 100
+
+
+def test_a_short_line_is_read_at_two_sizes_and_counted_once(runner, monkeypatch):
+    scan = Scan((page_of(["the quiet harbour"]),))
+    twice = runner.embed(scan)
+    monkeypatch.setattr("core.models.image_runner.SHORT_LINE", 0)
+    once = runner.embed(scan)
+    assert len(twice) >= 2 * len(once)
+    assert twice.words.sum() == pytest.approx(once.words.sum(), rel=0.1)
+    assert (np.diff(twice.spans.sum(axis=1)) >= 0).all()
+    assert twice.spans.max() == pytest.approx(once.spans.max(), abs=8)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from core.scan.lines import Line
 
 RunnerName = Literal["bilstm", "cnn"]
 
@@ -20,13 +23,26 @@ class Windows:
     lines: NDArray[np.int64]  # (windows,) a scan's line, counted through its pages; 0 for ink
     pages: NDArray[np.int64]  # (windows,) 0 for ink
     corners: NDArray[np.float32]  # (windows, 4, 2) x, y on the page, clockwise; 0 for ink
+    specked: NDArray[np.bool_]  # (windows,) its strokes were dithered or broken; never for ink
 
     @classmethod
     def on_ink(
         cls, embeddings: NDArray[np.float32], words: NDArray[np.float32], spans: NDArray[np.int64]
     ) -> "Windows":
-        zeros = np.zeros(len(spans), np.int64)
-        return cls(embeddings, words, spans, zeros, zeros, np.zeros((len(spans), 4, 2), np.float32))
+        zeros, corners = np.zeros(len(spans), np.int64), np.zeros((len(spans), 4, 2), np.float32)
+        return cls(embeddings, words, spans, zeros, zeros, corners, zeros > 0)
+
+    @classmethod
+    def on_line(
+        cls,
+        embeddings: NDArray[np.float32],
+        words: NDArray[np.float32],
+        spans: NDArray[np.int64],
+        line: "Line",
+        number: int,
+    ) -> "Windows":
+        lines, pages, specked = (np.full(len(spans), v) for v in (number, line.page, line.specked))
+        return cls(embeddings, words, spans, lines, pages, line.corners(spans), specked)
 
     @classmethod
     def none(cls, dimensions: int) -> "Windows":

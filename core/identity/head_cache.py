@@ -19,7 +19,7 @@ from core.progress import Listener, Progress, ignore
 from core.sample import Medium
 from core.windows import RunnerName, Windows
 
-METHOD = 7  # part of every cache's key: raise it when windows or heads come out differently
+METHOD = 8  # part of every cache's key: raise it when windows or heads come out differently
 ENROL_AGAIN = "Remove it, and if there is handwriting, enrol it again with that part selected."
 
 

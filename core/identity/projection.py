@@ -100,7 +100,7 @@ class Projection:
         self, means: Floats, words: Floats, spread: Floats, circumstances: Floats
     ) -> Summaries:
         nearest = np.sort(unit(means) @ self.cohort.T, axis=1)[:, -COHORT_NEIGHBOURS:]
-        faults, setting = np.split(circumstances, self.fault_probes.shape[1:], axis=1)
+        faults, setting = np.split(circumstances, [-self.setting_axes.shape[1]], axis=1)
         return Summaries(means, words, spread, nearest.mean(axis=1), faults, setting)
 
 
@@ -118,5 +118,6 @@ def window_points(projection: Projection, windows: Windows) -> Floats:
 def _points(projection: Projection, windows: Windows) -> tuple[Floats, Floats]:
     """Each window in the projection, and its faults and setting side by side."""
     centred, probes = unit(windows.embeddings) - projection.centre, projection.fault_probes
-    circumstances = [centred @ probes[:-1] + probes[-1], centred @ projection.setting_axes]
-    return centred @ projection.projection, np.hstack(circumstances)
+    # Strokes that were joined up from specks look sound, so only the page can tell of that fault.
+    faults = centred @ probes[:-1] + probes[-1], windows.specked[:, None]
+    return centred @ projection.projection, np.hstack([*faults, centred @ projection.setting_axes])

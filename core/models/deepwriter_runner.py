@@ -35,11 +35,5 @@ class DeepWriterRunner(Runner):
         count, columns = len(firsts), len(line.middle)
         ends = np.column_stack([firsts, firsts + ribbon.reach(streams) + SIDE - 1])
         spans = ends * columns // max(ribbon.darkness.shape)
-        return Windows(
-            np.concatenate(embeddings),
-            np.full(count, columns / LETTER_PIXELS / HEIGHTS_PER_WORD / count, np.float32),
-            spans,
-            np.full(count, number),
-            np.full(count, line.page),
-            line.corners(spans),
-        )
+        words = np.full(count, columns / LETTER_PIXELS / HEIGHTS_PER_WORD / count, np.float32)
+        return Windows.on_line(np.concatenate(embeddings), words, spans, line, number)

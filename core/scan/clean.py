@@ -29,8 +29,8 @@ PALE_STROKES = 0.8  # of the ink's level: mended strokes are uneven
 
 def cleaned(
     grey: Picture, chances: Cells, owners: Labels, letter: float, slope: float
-) -> tuple[Picture, Floats]:
-    """Darkness with every line's ink at 255, and how dark each line was against the usual.
+) -> tuple[Picture, Floats, bool]:
+    """Darkness with all ink at 255, each line's own against the usual, and if it was in specks.
 
     `chances` and `owners` are by cell, and `letter` is in pixels.
     """
@@ -48,8 +48,9 @@ def cleaned(
         darkness = cv2.multiply(darkness, by_pixel, dtype=cv2.CV_8U)
     level = ink_level(darkness & inside)
     if level < FAINTEST:
-        return np.zeros_like(darkness), strengths
-    return _at_full_contrast(darkness, level * (PALE_STROKES if specked else 1), letter), strengths
+        return np.zeros_like(darkness), strengths, specked
+    level *= PALE_STROKES if specked else 1
+    return _at_full_contrast(darkness, level, letter), strengths, specked
 
 
 def _darkness_of(grey: Picture, brush: int) -> Picture:

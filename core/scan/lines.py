@@ -39,6 +39,7 @@ class Line:
     page: int
     middle: Floats  # (columns, 2) x, y on the page of each column's middle
     up: Floats  # (2,) on the page, from a column's middle to its top
+    specked: bool = False  # its strokes were dithered or broken, and had to be joined up
 
     def corners(self, spans: NDArray[np.int64]) -> NDArray[np.float32]:
         """(spans, 4, 2) outlines on the page, clockwise, of first and last columns."""

@@ -69,7 +69,8 @@ def read_page(scan: Scan, number: int, network: Network, closer: Closer, rows: i
     for line in writing.strips(rows):
         places = np.vstack([line.middle, line.middle[0] + line.up]) * writing.scale + writing.origin
         places = part.on_page(places, orientation)
-        layout.lines.append(Line(line.fine, number, places[:-1], places[-1] - places[0]))
+        up = places[-1] - places[0]
+        layout.lines.append(Line(line.fine, number, places[:-1], up, writing.specked))
     return layout
 
 

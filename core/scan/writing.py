@@ -38,6 +38,7 @@ class Writing:
     scale: Floats  # the picture's pixels for each of its own, across and down
     owners: Labels  # by cell: the place in `lines`, counted from 1, or 0 if it is not read
     printed: list[float]  # for each line, the mean chance that its ink is print after all
+    specked: bool  # the strokes were dithered or broken, and had to be joined up
     _strips: dict[int, list[Line]] = field(default_factory=dict)
 
     @property
@@ -71,7 +72,7 @@ def writing_of(survey: Survey, chances: Cells) -> Writing | None:
     (x0, y0), (x1, y1) = np.floor(first * survey.cell), np.ceil(last * survey.cell)
     grey = survey.grey[int(y0) : int(y1), int(x0) : int(x1)]
     part, owners = chances[(..., *cells)], rows.owners[cells]
-    darkness, strengths = cleaned(grey, part, owners, survey.letter, rows.turn[1, 0])
+    darkness, strengths, specked = cleaned(grey, part, owners, survey.letter, rows.turn[1, 0])
     mask = above(darkness, INKED)
     if (factor := survey.letter / UNIT) > 1.3:  # sampling strips from larger letters would alias
         darkness, mask = reduced(darkness, factor), above(reduced(mask, factor), INKED)
@@ -93,7 +94,7 @@ def writing_of(survey: Survey, chances: Cells) -> Writing | None:
     renumbered = np.zeros(rows.owners.max() + 1, np.int64)
     renumbered[list(kept)] = 1 + np.arange(len(kept))
     owners, doubts = renumbered[rows.owners] * written, [printed[v].mean() for v in kept.values()]
-    return Writing(darkness, pixels, rows.turn, np.array([x0, y0]), scale, owners, doubts)
+    return Writing(darkness, pixels, rows.turn, np.array([x0, y0]), scale, owners, doubts, specked)
 
 
 def _real_lines(lines: Labels, along: Floats, hand: Cells, printed: Cells) -> dict[int, Labels]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from core.engine import Engine
 from core.errors import CancelledError, ModelError, SampleError
@@ -21,6 +22,7 @@ from core.options import Options
 from core.scan.scan import Scan
 from core.training.corpus import by_writer, read_corpus
 from tests.junk import junk
+from tests.scanned import page_of
 
 NAMES = ["Writer A", "Writer B", "Writer C"]
 
@@ -133,6 +135,16 @@ def test_nobody_is_turned_away_on_writing_that_is_poorer_than_the_enrolment(enro
     lossy = coarse[(np.random.default_rng(0).random(len(coarse)) > 0.5) | coarse.start]
     assert enrolled.identify(stranger).decision == "unknown"
     assert "coarse" in enrolled.identify(lossy).reason
+
+
+def test_nobody_is_turned_away_on_a_dithered_page(tmp_path):
+    engine = Engine(tmp_path)
+    for number, name in enumerate(NAMES):
+        enrol(engine, name, [Scan((page_of(writer=number),))])
+    page = page_of(SENTENCES[6:8], writer=5)
+    dithered = Image.fromarray(np.where(page > 240, 255, 128 + page // 2)).convert("1")
+    assert engine.identify(Scan((page,))).decision == "unknown"
+    assert "broken" in engine.identify(Scan((np.asarray(dithered.convert("L")),))).reason
 
 
 def test_the_evidence_of_growing_ink_is_that_of_the_finished_ink(engine):

@@ -30,7 +30,7 @@ class Condition:
     change: Callable[[Any, float, Random], Any]
     kind: Literal["plain", "drift", "fault", "script"]
     severities: tuple[float, float] = (0, 1)
-    evident: bool = True  # of a fault: it can be told from an ordinary pen or scanner
+    evident: bool = True  # of a fault: embeddings can tell it from an ordinary pen or scanner
 
 
 def _rotation(degrees: float) -> Any:

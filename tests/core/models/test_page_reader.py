@@ -85,6 +85,8 @@ def test_a_dithered_page_is_mended():
         lines_of(page), lines_of(255 * dithered.astype(np.uint8)), strict=True
     ):
         assert mended.fine.shape[1] == pytest.approx(plain.fine.shape[1], rel=0.2)
+        assert mended.specked
+        assert not plain.specked
 
 
 @pytest.mark.parametrize("text", ["harbour", "The harbour lights came on early"])

@@ -33,7 +33,7 @@ SOME_PEERS = 24  # beyond which only the stand-in's trials show what more of the
 # with more words that starts from a smaller gallery.
 LARGEST_TRIAL, LARGE_GALLERY = 100, 0.75
 COVERED_WORDS, COVERED = (10, 40), (LARGEST_TRIAL, 10)
-# Where everyone's cosine is over ALIKE, the encoder does not know the script, and what is written
+# Where everyone's cosine is over ALIKE, the pen model does not know the script, and what is written
 # sways it. More of the same words does not average that out, so turning away takes higher odds.
 ALIKE, ALIKE_WORDS, ALIKE_ODDS = 0.3, (5, 12), (0, 4)
 # An odd hand and an ordinary one in an unknown script lie equally far from the training writers.
@@ -218,7 +218,7 @@ class Thresholds:
         needed += np.interp(faults, FAULTY, (0, 1)) * FAULTY_ODDS[medium]
         needed[:, 0] += np.interp(np.log(false_naming_rate), np.log(RATES), self.rate_shifts)
         words = features["query_brevity"] ** -2 - 0.5
-        alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0)
+        alike = np.maximum(features["mean_rival_cosine"] - ALIKE, 0) * (medium == "ink")
         needed[:, 1] += alike * np.interp(words, ALIKE_WORDS, ALIKE_ODDS)
         needed[:, 1] = np.maximum(needed[:, 1], np.interp(words, LONG_WORDS, LONG_ODDS))
         return np.asarray(np.maximum(needed, 0))

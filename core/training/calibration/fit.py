@@ -40,9 +40,10 @@ COHORT_WRITERS = 400
 TRIALS_PER_WRITER, MOST_TRIALS = 25, 1600
 # In ink, the scripts that are least like the training writers' also come from the poorest devices.
 # These measures would tell the network to doubt every unknown script as it must doubt those.
+# On scans, distance follows the words: a text written three times comes no nearer than once.
 MISLEADING = {
     "ink": ("query_familiarity", "enrolment_familiarity", "query_size", "enrolment_size"),
-    "scan": (),
+    "scan": ("distance", "distance_over_chance"),
 }
 DRAWN_SHARE = 0.25  # of the trials for scans, in which drawn ink stands for further kinds of scan
 

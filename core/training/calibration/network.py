@@ -32,12 +32,13 @@ MEMBERS, UNITS = 8, 24  # several small networks, averaged
 MOST_STEPS, STEPS_PER_TRIAL, BATCH = 1000, 10, 1024
 DECAY = 0.25  # over the number of trials; less is too sure of scripts that it has not met
 MEASURABLE_RATE = 0.01  # below it there are too few strangers, and the odds are extrapolated
-# The trials are harder than real use: a third have a fault, and some strangers in them are an
-# enrolled writer under a second name. So this many times the stated share of strangers are named.
-HARDER = 1.5
+# So many times the stated share of strangers are named in the trials. Those for ink are harder than
+# real use: a third have a fault, and some strangers are an enrolled writer under a second name.
+# Those for scans are less so, since they hold no real script that is quite unknown.
+NAMED: dict[Medium, float] = {"ink": 1.5, "scan": 1.2}
 # The share of enrolled writers turned away in the trials, given the usual amount of writing. Those
 # for scans are the harder, with their drawn ink and their Greek against English.
-TURNED_AWAY: dict[Medium, float] = {"ink": 0.052, "scan": 0.075}
+TURNED_AWAY: dict[Medium, float] = {"ink": 0.052, "scan": 0.062}
 WITH_MORE = 0.35  # the share falls by this power of any more, which leaves strangers further off
 QUANTILE_STEPS, QUANTILE_DECAY = 200, 0.35
 CONTENDERS = 16  # for a query; the rest of a large gallery adds work and next to no probability
@@ -141,7 +142,7 @@ def fit_fusion(
 def record_of(
     ratios: Sequence[Floats], trials: Sequence[SimulatedGallery], medium: Medium
 ) -> Record:
-    return Record(_thresholds(ratios, trials, TURNED_AWAY[medium]), comparisons_of(ratios, trials))
+    return Record(_thresholds(ratios, trials, medium), comparisons_of(ratios, trials))
 
 
 def as_strict(
@@ -171,15 +172,14 @@ def _open_to_error(trials: Sequence[SimulatedGallery]) -> tuple[Chosen, Chosen]:
 
 
 def _thresholds(
-    ratios: Sequence[Floats], trials: Sequence[SimulatedGallery], turned_away: float
+    ratios: Sequence[Floats], trials: Sequence[SimulatedGallery], medium: Medium
 ) -> Thresholds:
+    named, turned_away = NAMED[medium], TURNED_AWAY[medium]
     context = np.concatenate([table_of(trial.features, CONTEXT) for trial in trials])
     limits, odds = _limits(context), np.concatenate(list(map(answer_odds, ratios)))
     inputs = standardised(context, limits)
     strangers, enrolled = _open_to_error(trials)
-    naming = _quantile_fit(
-        inputs[strangers], odds[strangers, 0], HARDER * DEFAULT_FALSE_NAMING_RATE
-    )
+    naming = _quantile_fit(inputs[strangers], odds[strangers, 0], named * DEFAULT_FALSE_NAMING_RATE)
     brevity = context[enrolled, CONTEXT.index("query_brevity")]  # about words ** -0.5
     shares = turned_away * np.minimum(brevity / np.median(brevity if len(brevity) else 1), 1) ** (
         2 * WITH_MORE
@@ -189,7 +189,7 @@ def _thresholds(
     )
     excess = odds[strangers, 0] - np.maximum(inputs[strangers] @ naming, 0)
     measurable = np.maximum(RATES, MEASURABLE_RATE)
-    shifts = np.quantile(excess, 1 - HARDER * measurable) if len(excess) else -np.log(measurable)
+    shifts = np.quantile(excess, 1 - named * measurable) if len(excess) else -np.log(measurable)
     shifts += np.log(measurable / RATES)
     shifts -= np.interp(DEFAULT_FALSE_NAMING_RATE, RATES, shifts)
     return Thresholds(limits, np.column_stack([naming, refusing]), shifts.astype(np.float32))

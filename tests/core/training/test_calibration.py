@@ -29,7 +29,7 @@ def fitted():
     trials = list(galleries(160, seed=0))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "MOST_STEPS", 300)
-        patch.setattr(network, "HARDER", 1)  # these trials are just like those that they are put to
+        patch.setitem(network.NAMED, "ink", 1)  # these trials are just like those they are put to
         net = network.fit_network(trials)
         return net, network.record_of(network.ratios_of(net, trials), trials, "ink")
 

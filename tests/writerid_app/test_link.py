@@ -1,10 +1,13 @@
 import psutil
 import pytest
+import shiboken6
+from PySide6.QtWidgets import QWidget
 
 from core.options import Options
 from tests.writerid_app import engine_jobs as jobs
 from tests.writerid_app.driving import wait_until
 from writerid_app.link.engine_link import DIED, RESTARTED, EngineLink
+from writerid_app.link.task import Task
 
 
 @pytest.fixture
@@ -46,6 +49,17 @@ def test_a_cancelled_job_stops_and_says_nothing_more(link, ask):
     link.request(jobs.echo, "next", on_result=heard.append)
     wait_until(lambda: link.idle, patience_s=20)
     assert (heard, len(reports)) == (["next"], count)
+
+
+def test_a_deleted_dialog_gets_no_answer_and_its_successor_does(link):
+    heard, dialogs = [], [QWidget(), QWidget()]
+    for name, dialog in zip(("closed", "open"), dialogs, strict=True):
+        task = Task(link, dialog)
+        task.query(name, jobs.echo, f"{name} asks", on_result=heard.append)
+        task.run(jobs.echo, f"{name} runs", on_result=heard.append)
+    shiboken6.delete(dialogs[0])
+    wait_until(lambda: link.idle)
+    assert heard == ["open asks", "open runs"]
 
 
 def test_after_a_crash_a_question_is_asked_again_but_a_change_is_not(own_link, tmp_path):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from inspect import signature
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -32,6 +33,9 @@ class Task(QObject):
         self._link, self.widget = link, widget
         self._call: PendingCall | None = None
         self._keys: set[str] = set()
+        self._asked: WeakSet[PendingCall] = WeakSet()
+        calls = self._asked  # their answers must not reach a deleted dialog
+        self.destroyed.connect(lambda: [call.cancel() for call in list(calls)])
 
     @property
     def busy(self) -> bool:
@@ -56,13 +60,16 @@ class Task(QObject):
             on_error=partial(self._end, on_error or self.failed.emit),
             on_progress=(lambda now: self.progressed.emit(stage or now)) if reports else None,
         )
+        self._asked.add(self._call)
         self.progressed.emit(stage or Progress("Reading the writing", 0, 0))
         self.changed.emit()
 
     def query(self, key: str, job: Job, *args: Any, on_result: Slot) -> None:
         """Runs a quick job that changes nothing, in place of a waiting one with the same key."""
         self._keys.add(key)
-        self._link.request(job, *args, key=key, on_result=on_result, on_error=self.failed.emit)
+        self._asked.add(
+            self._link.request(job, *args, key=key, on_result=on_result, on_error=self.failed.emit)
+        )
 
     def commit(self, job: Job, *args: Any, on_result: Slot, on_error: Slot) -> None:
         """Runs a job that must finish, such as a change to the gallery. Nothing cancels it."""

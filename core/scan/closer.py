@@ -9,11 +9,10 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 import numpy as np
-from scipy.special import softmax
 
 from core.scan.glance import Lie
 from core.scan.lines import Line
-from core.scan.survey import Cells
+from core.scan.survey import Cells, softmax
 from core.strips import FINE, Picture, shrunk
 
 Closer = Callable[[Cells], Cells]  # from windows to a logit for each of Shows
@@ -76,7 +75,7 @@ def flipped(pixels: Picture, lie: int) -> Picture:
 
 
 def _chances(lines: Sequence[Line], closer: Closer, most: int) -> Cells:
-    return np.asarray(softmax(closer(_windows(lines, most)), axis=1))
+    return softmax(closer(_windows(lines, most)), axis=1)
 
 
 def _windows(lines: Sequence[Line], most: int) -> Cells:

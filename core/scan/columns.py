@@ -1,8 +1,8 @@
 """Find the gutters between columns or facing pages. Places are level, in letter heights."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
 
 from core.scan.glance import CELL, LETTER
 from core.strips import Floats
@@ -21,12 +21,9 @@ def gutters_of(middles: Floats, ink: Floats) -> Floats:
         return np.empty(0)
     left, right = ink[:, 0].min(), ink[:, 0].max()
     inked = np.convolve(np.bincount((BINS * (ink[:, 0] - left)).astype(np.int64)), (1, 1))[1:]
-    reach = BESIDE * BINS // 2
-    before, after = (
-        maximum_filter1d(inked, 2 * reach + 1, mode="constant", origin=side * reach)
-        for side in (1, -1)
-    )
-    clear = inked <= CROSSED * np.minimum(before, after)
+    reach = BESIDE * BINS
+    peaks = sliding_window_view(np.pad(inked, reach), reach + 1).max(axis=1)
+    clear = inked <= CROSSED * np.minimum(peaks[:-reach], peaks[reach:])
     gutters = [left]
     for first, last in np.flatnonzero(np.diff(np.r_[False, clear, False])).reshape(-1, 2):
         start, end = left + first / BINS, left + (last + 1) / BINS

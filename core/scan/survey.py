@@ -8,7 +8,6 @@ from functools import cached_property
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
 
 from core.scan.glance import CELL, LETTER, Lie, Map, glance_at
 from core.strips import Picture, quantile
@@ -40,7 +39,7 @@ class Survey:
     @cached_property
     def chances(self) -> Cells:
         """Of Map's HAND, PRINT, RULE and MIDDLE. Handwriting has the benefit of the doubt."""
-        chances: Cells = expit(self.maps[: Map.DROP])
+        chances: Cells = 0.5 + 0.5 * np.tanh(self.maps[: Map.DROP] / 2)  # the logistic function
         hand, printed = chances[Map.HAND], chances[Map.PRINT]
         word = A_WORD * (LETTER / CELL) ** 2  # cells
         clear = np.count_nonzero(printed > CLEAR_PRINT) > word
@@ -172,3 +171,9 @@ def _ink_is_light(grey: Picture, factor: float) -> bool:
     some = np.ascontiguousarray(grey[::step, ::step])
     detail = cv2.subtract(some, cv2.blur(some, (21, 21)), dtype=cv2.CV_32F).ravel()
     return float(detail * detail @ detail) > 0.5 * float(detail @ detail) ** 1.5 / detail.size**0.5
+
+
+def softmax(logits: Cells, axis: int) -> Cells:
+    """Importing scipy's would add a tenth to the start of every command."""
+    odds = np.exp(logits - logits.max(axis, keepdims=True))
+    return np.asarray(odds / odds.sum(axis, keepdims=True))

@@ -229,6 +229,6 @@ def test_a_page_that_is_changed_in_place_is_read_anew():
     assert len(layout_of(page).lines) == 3
 
 
-def test_importing_the_reader_loads_no_torch():
-    code = "import sys, core.models.page_reader; sys.exit('torch' in sys.modules)"
+def test_importing_the_reader_loads_no_slow_library():
+    code = "import sys, core.models.page_reader; assert not {'torch', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,6 +8,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.commands import WRITERID
 from tests.benchmarks.material import KNOWN, ONE_THREAD
@@ -16,6 +17,7 @@ from tests.pages import saved
 
 NUMBER = re.compile(rb"-?\d+\.\d+(?:e-?\d+)?")
 WRITERS = 40
+ROUNDS = 3  # on shared cores, one run can be a fifth off
 # Lines of each writer, for about 12 s on one core. Start-up takes a second that cannot be shared.
 LINES = {
     ("batch", "ink"): 32,
@@ -79,7 +81,9 @@ def two_against_one(material):
             "embed": [folder, "--to", "table.csv"],
             "enroll": ["--folder", folder, "--gallery", "gallery", "--json"],
         }[name]
-        (one, expected), (two, found) = (run([name, *arguments], cores) for cores in (1, 2))
+        runs = [run([name, *arguments], cores) for cores in (1, 2) * ROUNDS]
+        seconds, (expected, found, *_) = zip(*runs, strict=True)
+        one, two = median(seconds[::2]), median(seconds[1::2])
         what = f"writerid {name}, {len(files):,} {medium} files, two cores / one"
         faster(what, two, one, floor=1.6, goal=1.9)
         figure("Its output", difference(found, expected))

@@ -39,7 +39,7 @@ class Survey:
     @cached_property
     def chances(self) -> Cells:
         """Of Map's HAND, PRINT, RULE and MIDDLE. Handwriting has the benefit of the doubt."""
-        chances: Cells = 0.5 + 0.5 * np.tanh(self.maps[: Map.DROP] / 2)  # the logistic function
+        chances = np.asarray(0.5 + 0.5 * np.tanh(self.maps[: Map.DROP] / 2), np.float32)  # logistic
         hand, printed = chances[Map.HAND], chances[Map.PRINT]
         word = A_WORD * (LETTER / CELL) ** 2  # cells
         clear = np.count_nonzero(printed > CLEAR_PRINT) > word

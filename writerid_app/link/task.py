@@ -4,7 +4,7 @@ A job is a module-level function, `job(engine, *args)`, in a module that imports
 torch. One that has a `listener` parameter reports its progress there, and can be stopped midway.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -34,8 +34,7 @@ class Task(QObject):
         self._call: PendingCall | None = None
         self._keys: set[str] = set()
         self._asked: WeakSet[PendingCall] = WeakSet()
-        calls = self._asked  # their answers must not reach a deleted dialog
-        self.destroyed.connect(lambda: [call.cancel() for call in list(calls)])
+        self.destroyed.connect(partial(_cancel, self._asked))  # a deleted dialog takes no answer
 
     @property
     def busy(self) -> bool:
@@ -91,3 +90,8 @@ class Task(QObject):
         self.progressed.emit(None)
         slot(answer)
         self.changed.emit()
+
+
+def _cancel(calls: Iterable[PendingCall], *_: object) -> None:
+    for call in list(calls):
+        call.cancel()

@@ -13,11 +13,11 @@ from core.training.corpus import by_writer, read_corpus
 from tests.benchmarks.material import ENROLLED
 from tests.benchmarks.timing import figure
 
-CORPORA = {  # mathematics and Arabic script are absent from training
-    "ink": ("iam_ondb.h5", "crohme.h5", "poh.h5", "casia.h5"),
+CORPORA = {
+    "ink": ("iam_ondb.h5", "ibm_ub_1.h5", "crohme.h5", "poh.h5", "casia.h5"),
     "scans": ("iam", "copiste", "ahawp"),
 }
-WRITERS, QUERIES = 40, 4  # every other writer is enrolled
+QUERIES = 24  # for each writer; every other writer is enrolled
 FLOOR = 0.995
 
 
@@ -48,7 +48,7 @@ def against_float32(material):
             same = []
             for name in names:
                 writers = by_writer(read_corpus(material.data / folder / "dev" / name))
-                found = (decisions(engine, list(writers.values())[:WRITERS]) for engine in engines)
+                found = (decisions(engine, list(writers.values())) for engine in engines)
                 same += [rounded == exact for rounded, exact in zip(*found, strict=True)]
             mark = "met" if sum(same) >= FLOOR * len(same) else "MISSED"
             figure(

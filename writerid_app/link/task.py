@@ -32,7 +32,6 @@ class Task(QObject):
         super().__init__(widget)
         self._link, self.widget = link, widget
         self._call: PendingCall | None = None
-        self._keys: set[str] = set()
         self._asked: WeakSet[PendingCall] = WeakSet()
         self.destroyed.connect(partial(_cancel, self._asked))  # a deleted dialog takes no answer
 
@@ -65,7 +64,6 @@ class Task(QObject):
 
     def query(self, key: str, job: Job, *args: Any, on_result: Slot) -> None:
         """Runs a quick job that changes nothing, in place of a waiting one with the same key."""
-        self._keys.add(key)
         self._asked.add(
             self._link.request(job, *args, key=key, on_result=on_result, on_error=self.failed.emit)
         )
@@ -79,10 +77,7 @@ class Task(QObject):
 
     def cancel(self) -> None:
         """Cancels the foreground job and every query."""
-        while self._keys:
-            self.cancel_query(self._keys.pop())
-        if self._call:
-            self._call.cancel()
+        _cancel(self._asked)
         self._end(lambda _: None, None)
 
     def _end(self, slot: Slot, answer: Any) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,6 +16,7 @@ from core.scan.overlay import Overlay, swatch
 from core.scan.scan import Box, Scan
 from writerid_app import theme
 from writerid_app.link.engine_link import EngineLink
+from writerid_app.link.task import Task
 from writerid_app.state.view_state import WindowSet, heat_map
 from writerid_app.views.marks import Mark
 from writerid_app.widgets.controls import column, row, shrinkable, with_tip
@@ -32,8 +33,7 @@ class ScanView(QWidget):
 
     def __init__(self, link: EngineLink, *, editable: bool = True) -> None:
         super().__init__()
-        self._link, self._key = link, f"overlays {id(self)}"
-        self.destroyed.connect(partial(link.cancel_all, self._key))
+        self._task = Task(link, self)
         self._history = [Scan(())]
         self._overlays: WeakKeyDictionary[Scan, list[Overlay]] = WeakKeyDictionary()
         self._orientations: dict[int, Orientation] = {}  # by page, as each was last read
@@ -58,6 +58,7 @@ class ScanView(QWidget):
         self.overlay_box.setAccessibleName(SHOW_OVERLAY)
         self.overlay_box.toggled.connect(self._show_choices)
         self.reading = plain_label(role="hint", wrap=True)
+        self._task.failed.connect(lambda problem: self.reading.setText(as_markup(problem)))
         self.legend = shrinkable(plain_label(role="hint"))
         self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for label in (self.reading, self.legend):
@@ -132,17 +133,11 @@ class ScanView(QWidget):
                     self._orientations[each.page] = each.orientation
             self._show_choices()
 
-        self._link.cancel_all(self._key)
+        self._task.cancel()
         if known := self._overlays.get(scan := self.scan()):
             answered(known)
         elif scan.pages:
-            self._link.request(
-                Engine.overlays,
-                scan,
-                key=self._key,
-                on_result=answered,
-                on_error=lambda problem: self.reading.setText(as_markup(problem)),
-            )
+            self._task.query(f"overlays {id(self)}", Engine.overlays, scan, on_result=answered)
 
     def _orientation(self) -> Orientation:
         """The user's turn shows at once. A page of which nothing is read stays as it was."""
